@@ -1,0 +1,488 @@
+/* SPDX-License-Identifier: GPL-2.0 WITH Linux-syscall-note */
+/*
+ * The ABI of /dev/memcounters.
+ *
+ * Every structure has the same layout for 32-bit and 64-bit callers. Times are
+ * CLOCK_MONOTONIC nanoseconds. Fields named "reserved" must be zero on input
+ * and are to be ignored on output. Strings end in a NUL.
+ */
+#ifndef _UAPI_LINUX_MEMCOUNTERS_H
+#define _UAPI_LINUX_MEMCOUNTERS_H
+
+#include <linux/ioctl.h>
+#include <linux/types.h>
+
+#define MEMCOUNTERS_DEVICE		"/dev/memcounters"
+
+/* Additions are announced by feature bits and sizes, and leave this alone. */
+#define MEMCOUNTERS_ABI_VERSION		1
+
+#define MEMCOUNTERS_NAME_SIZE		32
+#define MEMCOUNTERS_SOURCE_SIZE		48
+#define MEMCOUNTERS_DESCRIPTION_SIZE	128
+
+/* A socket, die, channel, node or CPU that is unknown or does not apply. */
+#define MEMCOUNTERS_NOWHERE		(-1)
+
+/* The rate of a ratio counts this many parts of the series' unit. */
+#define MEMCOUNTERS_RATIO_SCALE		1000
+
+/**
+ * enum memcounters_status - how far a figure can be trusted, best first
+ * @MEMCOUNTERS_STATUS_OK: everything was counted
+ * @MEMCOUNTERS_STATUS_ESTIMATED: a counter was shared, and its count scaled
+ * @MEMCOUNTERS_STATUS_PARTIAL: a channel or some time is missing, so that a
+ *	sum is a lower bound
+ * @MEMCOUNTERS_STATUS_UNAVAILABLE: nothing was measured; the amount and the
+ *	rate mean nothing
+ */
+enum memcounters_status {
+	MEMCOUNTERS_STATUS_OK		= 0,
+	MEMCOUNTERS_STATUS_ESTIMATED	= 1,
+	MEMCOUNTERS_STATUS_PARTIAL	= 2,
+	MEMCOUNTERS_STATUS_UNAVAILABLE	= 3,
+};
+
+/**
+ * enum memcounters_reason - why a status is not OK; more may be added
+ * @MEMCOUNTERS_REASON_NONE: it is OK
+ * @MEMCOUNTERS_REASON_SHARED: the counter took turns with other perf events
+ * @MEMCOUNTERS_REASON_UNSUPPORTED: no way to count this is known for the CPU
+ * @MEMCOUNTERS_REASON_NO_PMU: the kernel offers no such PMU
+ * @MEMCOUNTERS_REASON_NO_EVENT: the PMU does not offer the event
+ * @MEMCOUNTERS_REASON_REFUSED: perf refused to create the counter
+ * @MEMCOUNTERS_REASON_BUSY: other perf events hold all the hardware counters
+ * @MEMCOUNTERS_REASON_REJECTED: the register made an impossible step
+ * @MEMCOUNTERS_REASON_NOT_COUNTING: a register that must advance stands still
+ * @MEMCOUNTERS_REASON_STOPPED: counting was stopped on request
+ * @MEMCOUNTERS_REASON_OFFLINE: the CPU that had the counter went offline
+ * @MEMCOUNTERS_REASON_SUSPENDED: the machine was suspending or shutting down
+ * @MEMCOUNTERS_REASON_NO_SAMPLE: no two samples enclose the window
+ * @MEMCOUNTERS_REASON_NO_REQUESTS: the divisor of a ratio did not grow
+ */
+enum memcounters_reason {
+	MEMCOUNTERS_REASON_NONE		= 0,
+	MEMCOUNTERS_REASON_SHARED	= 1,
+	MEMCOUNTERS_REASON_UNSUPPORTED	= 2,
+	MEMCOUNTERS_REASON_NO_PMU	= 3,
+	MEMCOUNTERS_REASON_NO_EVENT	= 4,
+	MEMCOUNTERS_REASON_REFUSED	= 5,
+	MEMCOUNTERS_REASON_BUSY		= 6,
+	MEMCOUNTERS_REASON_REJECTED	= 7,
+	MEMCOUNTERS_REASON_NOT_COUNTING	= 8,
+	MEMCOUNTERS_REASON_STOPPED	= 9,
+	MEMCOUNTERS_REASON_OFFLINE	= 10,
+	MEMCOUNTERS_REASON_SUSPENDED	= 11,
+	MEMCOUNTERS_REASON_NO_SAMPLE	= 12,
+	MEMCOUNTERS_REASON_NO_REQUESTS	= 13,
+};
+
+/**
+ * enum memcounters_kind - what a series is; skip kinds that you do not know
+ * @MEMCOUNTERS_KIND_SUM: one total, whose rate is its growth per second
+ * @MEMCOUNTERS_KIND_RATIO: a total and a divisor, whose rate is the growth of
+ *	the first over the growth of the second
+ */
+enum memcounters_kind {
+	MEMCOUNTERS_KIND_SUM		= 1,
+	MEMCOUNTERS_KIND_RATIO		= 2,
+};
+
+/**
+ * enum memcounters_unit - the unit of a total; more may be added
+ * @MEMCOUNTERS_UNIT_COUNTS: plain events
+ * @MEMCOUNTERS_UNIT_BYTES: bytes
+ * @MEMCOUNTERS_UNIT_MICROJOULES: microjoules, so that rates are microwatts
+ * @MEMCOUNTERS_UNIT_NANOSECONDS: nanoseconds
+ */
+enum memcounters_unit {
+	MEMCOUNTERS_UNIT_COUNTS		= 0,
+	MEMCOUNTERS_UNIT_BYTES		= 1,
+	MEMCOUNTERS_UNIT_MICROJOULES	= 2,
+	MEMCOUNTERS_UNIT_NANOSECONDS	= 3,
+};
+
+/**
+ * struct memcounters_series - one named quantity at one place
+ * @id: names the series until the module is unloaded, and is never reused
+ * @ring: id of the ring that holds it
+ * @kind: an &enum memcounters_kind
+ * @unit: an &enum memcounters_unit
+ * @status: the &enum memcounters_status of the newest sample
+ * @reason: the &enum memcounters_reason for which time last went missing; it
+ *	stays when @status recovers
+ * @error: perf's positive errno if @reason is %MEMCOUNTERS_REASON_REFUSED
+ * @flags: none is defined; ignore those that you do not know
+ * @socket: physical package id, or %MEMCOUNTERS_NOWHERE for the whole platform
+ * @die: die id, as in the CPUs' topology
+ * @channel: memory channel, or %MEMCOUNTERS_NOWHERE for the die as a whole.
+ *	The die's series includes its channels, so never add the two.
+ * @node: the NUMA node whose memory this measures, if it is exactly one
+ * @divisor_offset: where a ratio's divisor, a __u64, lies in each mapped slot
+ * @reserved: for growth
+ * @name: such as "ddr.read"; shared by the same quantity at other places
+ * @source: the PMU, or family of PMUs, that counts it or is wanted for it
+ * @driver: the kernel module that provides @source
+ * @description: one line of English
+ */
+struct memcounters_series {
+	__u32 id;
+	__u32 ring;
+	__u16 kind;
+	__u16 unit;
+	__u16 status;
+	__u16 reason;
+	__u32 error;
+	__u32 flags;
+	__s32 socket;
+	__s32 die;
+	__s32 channel;
+	__s32 node;
+	__u32 divisor_offset;
+	__u32 reserved[1];
+	char name[MEMCOUNTERS_NAME_SIZE];
+	char source[MEMCOUNTERS_SOURCE_SIZE];
+	char driver[MEMCOUNTERS_NAME_SIZE];
+	char description[MEMCOUNTERS_DESCRIPTION_SIZE];
+};
+
+/**
+ * struct memcounters_value - a series at one moment
+ * @total: what has been counted, in the series' unit
+ * @estimated_ns: time for which @total was estimated
+ * @missing_ns: time for which nothing was added to @total. Where only some of
+ *	a die's channels are missing, it grows by their share of the time.
+ *
+ * All three only grow, modulo 2^64. Subtract two values to judge the window
+ * between them: it is unavailable if @missing_ns grew by the whole window,
+ * partial if it grew at all, and else estimated if @estimated_ns grew.
+ */
+struct memcounters_value {
+	__aligned_u64 total;
+	__aligned_u64 estimated_ns;
+	__aligned_u64 missing_ns;
+};
+
+/**
+ * struct memcounters_reading - a series over a window
+ * @series: id of the series
+ * @status: the window's &enum memcounters_status
+ * @reason: the &enum memcounters_reason for @status
+ * @gap_reason: &memcounters_series.reason at present, which explains the time
+ *	missing between this @value and an earlier one
+ * @reserved: for growth
+ * @value: the value at the window's end
+ * @divisor: a ratio's divisor at the window's end
+ * @amount: how much the total grew in the window
+ * @divisor_amount: how much @divisor grew in the window
+ * @rate: for a sum, @amount per second; for a ratio, @amount times
+ *	%MEMCOUNTERS_RATIO_SCALE over @divisor_amount
+ */
+struct memcounters_reading {
+	__u32 series;
+	__u8 status;
+	__u8 reason;
+	__u8 gap_reason;
+	__u8 reserved[1];
+	struct memcounters_value value;
+	__aligned_u64 divisor;
+	__aligned_u64 amount;
+	__aligned_u64 divisor_amount;
+	__aligned_u64 rate;
+};
+
+/* A record ends at a sweep made on request, which is not in the ring. */
+#define MEMCOUNTERS_RECORD_FRESH	(1U << 0)
+/* A snapshot of a ring that is not running: last values, and no rates. */
+#define MEMCOUNTERS_RECORD_HALTED	(1U << 1)
+
+/**
+ * struct memcounters_record - one ring over a window, from read() or a snapshot
+ * @size: bytes from here to the next record
+ * @header_size: bytes from here to the first &struct memcounters_reading
+ * @reading_size: bytes from one reading to the next
+ * @nr_readings: one for each series of the ring, in the order of their ids
+ * @ring: id of the ring
+ * @generation: the generation in which the ring got these series
+ * @flags: ``MEMCOUNTERS_RECORD_*``
+ * @sequence: number of the newest sample in the window, or 0 if there is none
+ * @tick: the grid point for which that sample was taken, common to all rings
+ * @time_ns: the window's end
+ * @span_ns: the window's true length
+ * @samples: how many samples the ring took in the window
+ * @lost: for read(), how many of this ring's samples were overwritten unread
+ *	just before this one
+ */
+struct memcounters_record {
+	__u32 size;
+	__u16 header_size;
+	__u16 reading_size;
+	__u32 nr_readings;
+	__u32 ring;
+	__u32 generation;
+	__u32 flags;
+	__aligned_u64 sequence;
+	__aligned_u64 tick;
+	__aligned_u64 time_ns;
+	__aligned_u64 span_ns;
+	__aligned_u64 samples;
+	__aligned_u64 lost;
+};
+
+/* Samples are being taken. Without it the newest one is history. */
+#define MEMCOUNTERS_RING_RUNNING	(1U << 0)
+/* Another ring has taken this one's place, and it will not change again. */
+#define MEMCOUNTERS_RING_RETIRED	(1U << 1)
+
+/**
+ * struct memcounters_ring_header - the start of a mapped ring
+ * @abi_version: %MEMCOUNTERS_ABI_VERSION
+ * @id: id of the ring
+ * @generation: the generation in which the ring got these series
+ * @nr_series: number of series, and of values in each slot
+ * @series_offset: where the array of &struct memcounters_series starts. Their
+ *	status, reason, error and node change in place.
+ * @series_size: bytes from one series to the next
+ * @nr_slots: a power of two
+ * @slots_offset: where the array of &struct memcounters_slot starts
+ * @slot_size: bytes from one slot to the next
+ * @flags: ``MEMCOUNTERS_RING_*``; changes
+ * @device_generation: the device's generation; changes until the ring retires
+ * @head: low 32 bits of the newest sample's number; changes. Load it with
+ *	acquire ordering.
+ */
+struct memcounters_ring_header {
+	__u32 abi_version;
+	__u32 id;
+	__u32 generation;
+	__u32 nr_series;
+	__u32 series_offset;
+	__u32 series_size;
+	__u32 nr_slots;
+	__u32 slots_offset;
+	__u32 slot_size;
+	__u32 flags;
+	__u32 device_generation;
+	__u32 head;
+};
+
+/**
+ * struct memcounters_slot - one sample in a mapped ring
+ * @guard: the low 32 bits of twice @sequence; odd while the slot is written
+ * @sweep_ns: how long it took to read the counters
+ * @sequence: the sample's number. They start at 1; an empty ring's head names
+ *	sample 0, which is all zeros.
+ * @tick: the grid point for which the sample was taken
+ * @time_ns: the middle of the sweep
+ * @values: one for each series, in the order of the ring's array
+ *
+ * Sample N lies in slot N modulo nr_slots. To read it, load @guard with acquire
+ * ordering, copy what you need, issue a read barrier and load @guard again. The
+ * copy is good if both loads gave (__u32)(2 * N) and @sequence is N.
+ */
+struct memcounters_slot {
+	__u32 guard;
+	__u32 sweep_ns;
+	__aligned_u64 sequence;
+	__aligned_u64 tick;
+	__aligned_u64 time_ns;
+	struct memcounters_value values[];
+};
+
+/* read(), poll(), SIGIO, and the SEEK and SET_READER calls. */
+#define MEMCOUNTERS_FEATURE_STREAM	(1ULL << 0)
+/* Rings can be mapped. */
+#define MEMCOUNTERS_FEATURE_MMAP	(1ULL << 1)
+/* MEMCOUNTERS_SNAPSHOT_NOW. */
+#define MEMCOUNTERS_FEATURE_SAMPLE_NOW	(1ULL << 2)
+/* The START, STOP and SET_PERIOD calls. */
+#define MEMCOUNTERS_FEATURE_CONTROL	(1ULL << 3)
+
+/* Counting has been stopped on request. */
+#define MEMCOUNTERS_INFO_STOPPED	(1U << 0)
+/* Nobody holds the full rate, so one sample is taken each second. */
+#define MEMCOUNTERS_INFO_IDLE		(1U << 1)
+/* The counters are pinned, and never take turns with other perf events. */
+#define MEMCOUNTERS_INFO_PINNED		(1U << 2)
+
+/**
+ * struct memcounters_info - the device as a whole
+ * @abi_version: %MEMCOUNTERS_ABI_VERSION
+ * @flags: ``MEMCOUNTERS_INFO_*``
+ * @features: ``MEMCOUNTERS_FEATURE_*``
+ * @version: the module's release, such as "1.2.0"
+ * @platform: the CPU as the catalog knows it, or empty
+ * @generation: changes whenever a ring or a series is added or removed
+ * @nr_rings: number of rings in this generation
+ * @nr_series: number of series in all of them
+ * @snapshot_size: bytes in a snapshot; also enough for any one record
+ * @holders: open files and clients that hold the full rate
+ * @max_batch: the largest &memcounters_reader.batch
+ * @period_ns: time between samples at the full rate
+ * @min_period_ns: the shortest period that can be set
+ * @max_period_ns: the longest period that can be set
+ * @history_ns: how far back a full ring reaches at @period_ns
+ */
+struct memcounters_info {
+	__u32 abi_version;
+	__u32 flags;
+	__aligned_u64 features;
+	char version[MEMCOUNTERS_NAME_SIZE];
+	char platform[MEMCOUNTERS_NAME_SIZE];
+	__u32 generation;
+	__u32 nr_rings;
+	__u32 nr_series;
+	__u32 snapshot_size;
+	__u32 holders;
+	__u32 max_batch;
+	__aligned_u64 period_ns;
+	__aligned_u64 min_period_ns;
+	__aligned_u64 max_period_ns;
+	__aligned_u64 history_ns;
+};
+
+/**
+ * struct memcounters_ring_info - a ring, and what its sampler has cost
+ * @id: opaque; a ring that replaces another keeps its id
+ * @flags: ``MEMCOUNTERS_RING_*``
+ * @socket: physical package id of the sampler's die
+ * @die: its die id
+ * @cpu: where the sampler runs, or %MEMCOUNTERS_NOWHERE
+ * @nr_series: number of series in the ring
+ * @nr_counters: perf events that the sampler has open
+ * @reserved: for growth
+ * @mmap_offset: the offset to give to mmap()
+ * @mmap_size: the length to give to mmap()
+ * @samples: samples taken, which is the newest one's number
+ * @missed_ticks: samples that were due and not taken
+ * @sweeps: passes over the counters, those made on request included
+ * @busy_ns: time spent sweeping and publishing
+ * @max_busy_ns: the longest that one sweep and its publishing took
+ * @cpu_time_ns: CPU time of the sampler's thread, wake-ups included
+ */
+struct memcounters_ring_info {
+	__u32 id;
+	__u32 flags;
+	__s32 socket;
+	__s32 die;
+	__s32 cpu;
+	__u32 nr_series;
+	__u32 nr_counters;
+	__u32 reserved[1];
+	__aligned_u64 mmap_offset;
+	__aligned_u64 mmap_size;
+	__aligned_u64 samples;
+	__aligned_u64 missed_ticks;
+	__aligned_u64 sweeps;
+	__aligned_u64 busy_ns;
+	__aligned_u64 max_busy_ns;
+	__aligned_u64 cpu_time_ns;
+};
+
+/**
+ * struct memcounters_list - a request for all rings or all series
+ * @generation: the generation that the caller expects
+ * @flags: must be zero
+ * @count: room in @entries; on return, the number written
+ * @entry_size: the size of the caller's structure. The kernel cuts each entry
+ *	to it, or pads it with zeros.
+ * @entries: address of the array. Series come ring by ring, in the order of
+ *	the rings, and by id within each.
+ */
+struct memcounters_list {
+	__u32 generation;
+	__u32 flags;
+	__u32 count;
+	__u32 entry_size;
+	__aligned_u64 entries;
+};
+
+/*
+ * End the window at a sweep that starts after this call does. Such sweeps are
+ * shared among callers, at most one a millisecond, and enter no ring.
+ */
+#define MEMCOUNTERS_SNAPSHOT_NOW	(1U << 0)
+
+/**
+ * struct memcounters_snapshot_request - a request for one record of each ring
+ * @generation: the generation that the caller expects
+ * @flags: ``MEMCOUNTERS_SNAPSHOT_*``
+ * @window_ns: the window starts at the sample nearest to this long before its
+ *	end, and at least one sample before it
+ * @records: address of the buffer
+ * @size: room in @records; on return, the bytes written
+ * @reserved: for growth
+ */
+struct memcounters_snapshot_request {
+	__u32 generation;
+	__u32 flags;
+	__aligned_u64 window_ns;
+	__aligned_u64 records;
+	__u32 size;
+	__u32 reserved[1];
+};
+
+/* This file does not hold the full rate. */
+#define MEMCOUNTERS_READER_PASSIVE	(1U << 0)
+
+/**
+ * struct memcounters_reader - the settings of one open file
+ * @flags: ``MEMCOUNTERS_READER_*``
+ * @batch: a sleeping reader is woken once any ring has this many unread
+ *	samples; at least 1, which is the default
+ */
+struct memcounters_reader {
+	__u32 flags;
+	__u32 batch;
+};
+
+#define MEMCOUNTERS_SEEK_OLDEST		0ULL
+#define MEMCOUNTERS_SEEK_END		(~0ULL)
+
+/**
+ * struct memcounters_seek - a new position for read()
+ * @time_ns: go on with the samples taken after this time, as far as the rings
+ *	still have them. %MEMCOUNTERS_SEEK_END, where a new file starts, skips
+ *	all that have been taken.
+ */
+struct memcounters_seek {
+	__aligned_u64 time_ns;
+};
+
+/**
+ * struct memcounters_period - a new period for all samplers
+ * @period_ns: the time between samples, or 0 for one jiffy
+ */
+struct memcounters_period {
+	__aligned_u64 period_ns;
+};
+
+/*
+ * A call is recognised by its number and direction. Its structure may grow at
+ * the end: a kernel accepts a longer one whose extra input is zero, and zeroes
+ * the extra output.
+ */
+#define MEMCOUNTERS_IOC_MAGIC		0xBB
+
+#define MEMCOUNTERS_IOC_GET_INFO \
+	_IOR(MEMCOUNTERS_IOC_MAGIC, 0x00, struct memcounters_info)
+#define MEMCOUNTERS_IOC_GET_RINGS \
+	_IOWR(MEMCOUNTERS_IOC_MAGIC, 0x01, struct memcounters_list)
+#define MEMCOUNTERS_IOC_GET_SERIES \
+	_IOWR(MEMCOUNTERS_IOC_MAGIC, 0x02, struct memcounters_list)
+#define MEMCOUNTERS_IOC_SNAPSHOT \
+	_IOWR(MEMCOUNTERS_IOC_MAGIC, 0x03, struct memcounters_snapshot_request)
+#define MEMCOUNTERS_IOC_SET_READER \
+	_IOW(MEMCOUNTERS_IOC_MAGIC, 0x04, struct memcounters_reader)
+#define MEMCOUNTERS_IOC_SEEK \
+	_IOW(MEMCOUNTERS_IOC_MAGIC, 0x05, struct memcounters_seek)
+
+/* These change shared state, and need a writable file and CAP_PERFMON. */
+#define MEMCOUNTERS_IOC_START \
+	_IO(MEMCOUNTERS_IOC_MAGIC, 0x06)
+#define MEMCOUNTERS_IOC_STOP \
+	_IO(MEMCOUNTERS_IOC_MAGIC, 0x07)
+#define MEMCOUNTERS_IOC_SET_PERIOD \
+	_IOW(MEMCOUNTERS_IOC_MAGIC, 0x08, struct memcounters_period)
+
+#endif /* _UAPI_LINUX_MEMCOUNTERS_H */
