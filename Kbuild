@@ -1,0 +1,18 @@
+# SPDX-License-Identifier: GPL-2.0
+
+obj-m := memcounters.o
+
+# From the PMUs to the readers.
+memcounters-y := $(addprefix module/, \
+	arith.o parse.o pmu.o catalog.o plan.o \
+	estimate.o counter.o series.o \
+	cadence.o demand.o sampler.o ring.o window.o wakeup.o layout.o \
+	reconcile.o rebuild.o report.o triggers.o \
+	record.o stream.o mapping.o query.o ioctl.o device.o \
+	params.o main.o)
+
+ccflags-y := -I$(src)/uapi -I$(obj)/module/compat
+ccflags-y += -include $(src)/module/compat/compat.h
+ccflags-y += -DMC_VERSION='"$(shell cat $(src)/VERSION)"'
+
+include $(src)/module/compat/Kbuild.probes

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The module's stated limits. */
+#ifndef MC_BOUNDS_H
+#define MC_BOUNDS_H
+
+#include <linux/time64.h>
+
+#define MC_MAX_DIES		64
+#define MC_MAX_SERIES_PER_DIE	512
+#define MC_MAX_FILES		1024
+/* Retired rings that mappings may keep alive before mmap() is refused. */
+#define MC_MAX_RETIRED_RINGS	64
+
+#define MC_MIN_PERIOD_NS	((u64)NSEC_PER_MSEC)
+#define MC_MAX_PERIOD_NS	((u64)NSEC_PER_SEC)
+#define MC_MIN_HISTORY_NS	(2ULL * NSEC_PER_SEC)
+#define MC_MAX_HISTORY_NS	(60ULL * NSEC_PER_SEC)
+
+#endif /* MC_BOUNDS_H */

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Differences between kernels. The build includes this first in every file. */
+#ifndef MC_COMPAT_H
+#define MC_COMPAT_H
+
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
+#include "probed.h"
+
+#ifndef MC_HAVE_VM_FLAGS_CLEAR
+#define vm_flags_clear(vma, flags) ((vma)->vm_flags &= ~(flags))
+#endif
+
+#ifdef MC_HAVE_CONST_BUS_TYPE
+#define mc_bus_type const struct bus_type
+#else
+#define mc_bus_type struct bus_type
+#endif
+
+#endif /* MC_COMPAT_H */

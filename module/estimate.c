@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Decides what a counter's movement is worth: exact, scaled, or nothing. */
+
+#include <linux/time64.h>
+
+#include "arith.h"
+#include "estimate.h"
+
+/* Registers move in steps, RAPL's once a millisecond, and sweeps have skew. */
+#define SLACK_NS	(2 * NSEC_PER_MSEC)
+/* A shorter run is mostly the cost of switching events, and gives no rate. */
+#define MIN_RUN_NS	(250 * NSEC_PER_USEC)
+/* For how long a rate stands in for a counter that is waiting for its turn. */
+#define MAX_CARRY_NS	(250 * NSEC_PER_MSEC)
+#define MAX_STILL_NS	(100 * NSEC_PER_MSEC)
+
+static bool is_impossible(const struct mc_event *event, const struct mc_observation *seen)
+{
+	/* Dividing by 2^30 rather than 10^9 spares most steps the division. */
+	if (seen->count <= (event->max_per_second >> 30) * seen->span_ns)
+		return false;
+	return seen->count > mc_mul_div(event->max_per_second, seen->span_ns + SLACK_NS,
+					NSEC_PER_SEC);
+}
+
+static bool is_stuck(struct mc_estimator *estimator, const struct mc_observation *seen)
+{
+	if (seen->count) {
+		estimator->advanced = true;
+		estimator->still_ns = 0;
+	} else {
+		estimator->still_ns += seen->ran_ns;
+	}
+	return !estimator->advanced || estimator->still_ns > MAX_STILL_NS;
+}
+
+/* Applies the latest rate to the whole span, so no turn shows as 0 or a spike. */
+static struct mc_step scale_up(struct mc_estimator *estimator, const struct mc_observation *seen)
+{
+	struct mc_observation *pending = &estimator->pending, *known = &estimator->known;
+
+	pending->count += seen->count;
+	pending->ran_ns += seen->ran_ns;
+	pending->span_ns += seen->span_ns;
+	if (pending->ran_ns >= MIN_RUN_NS) {
+		*known = *pending;
+		*pending = (struct mc_observation){};
+	}
+	if (!known->ran_ns || pending->span_ns > MAX_CARRY_NS)
+		return mc_step_missing(MEMCOUNTERS_REASON_BUSY);
+
+	return (struct mc_step){
+		.count = mc_mul_div(known->count, seen->span_ns, known->ran_ns),
+		.status = MEMCOUNTERS_STATUS_ESTIMATED,
+		.reason = MEMCOUNTERS_REASON_SHARED,
+	};
+}
+
+/**
+ * mc_estimate() - judge what a counter did between two sweeps
+ * @estimator: the counter's state
+ * @event: what the catalog knows of the event
+ * @seen: what the counter did
+ *
+ * Return: the counts to credit for the whole span, and their status.
+ */
+struct mc_step mc_estimate(struct mc_estimator *estimator, const struct mc_event *event,
+			   const struct mc_observation *seen)
+{
+	if (is_impossible(event, seen))
+		return mc_step_missing(MEMCOUNTERS_REASON_REJECTED);
+	if (event->must_advance && is_stuck(estimator, seen))
+		return mc_step_missing(MEMCOUNTERS_REASON_NOT_COUNTING);
+	if (seen->ran_ns < seen->span_ns)
+		return scale_up(estimator, seen);
+
+	if (seen->ran_ns >= MIN_RUN_NS) {
+		estimator->known = *seen;
+		estimator->pending = (struct mc_observation){};
+	}
+	return (struct mc_step){ .count = seen->count };
+}

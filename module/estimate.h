@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef MC_ESTIMATE_H
+#define MC_ESTIMATE_H
+
+#include <linux/memcounters.h>
+#include <linux/types.h>
+
+#include "catalog.h"
+
+/* What a counter or a series gained between two sweeps. */
+struct mc_step {
+	u64 count;
+	enum memcounters_status status;
+	enum memcounters_reason reason;
+};
+
+/* What a counter did between two sweeps: @count in @ran_ns out of @span_ns. */
+struct mc_observation {
+	u64 count;
+	u64 ran_ns;
+	u64 span_ns;
+};
+
+/**
+ * struct mc_estimator - what is remembered of a counter; starts as zeros
+ * @known: the latest run that was long enough to give a rate
+ * @pending: the runs since, and the time that has passed since
+ * @advanced: whether the counter has ever moved
+ * @still_ns: for how long it has not
+ */
+struct mc_estimator {
+	struct mc_observation known;
+	struct mc_observation pending;
+	bool advanced;
+	u64 still_ns;
+};
+
+static inline struct mc_step mc_step_missing(enum memcounters_reason reason)
+{
+	return (struct mc_step){ 0, MEMCOUNTERS_STATUS_UNAVAILABLE, reason };
+}
+
+struct mc_step mc_estimate(struct mc_estimator *estimator, const struct mc_event *event,
+			   const struct mc_observation *seen);
+
+#endif /* MC_ESTIMATE_H */

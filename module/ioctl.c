@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0
+/* ioctl(): checks a call, copies its structure in and out, and passes it on. */
+
+#include <linux/capability.h>
+#include <linux/jiffies.h>
+#include <linux/nospec.h>
+#include <linux/uaccess.h>
+
+#include "demand.h"
+#include "device.h"
+#include "query.h"
+#include "rebuild.h"
+#include "stream.h"
+
+/* No compiler, for 32 or 64 bits, has room to add padding to these. */
+static_assert(sizeof(struct memcounters_series) == 288);
+static_assert(sizeof(struct memcounters_value) == 24);
+static_assert(sizeof(struct memcounters_reading) == 64);
+static_assert(sizeof(struct memcounters_record) == 72);
+static_assert(sizeof(struct memcounters_ring_header) == 48);
+static_assert(sizeof(struct memcounters_slot) == 32);
+static_assert(sizeof(struct memcounters_info) == 136);
+static_assert(sizeof(struct memcounters_ring_info) == 96);
+static_assert(sizeof(struct memcounters_list) == 24);
+static_assert(sizeof(struct memcounters_snapshot_request) == 32);
+
+union argument {
+	struct memcounters_info info;
+	struct memcounters_list list;
+	struct memcounters_snapshot_request snapshot;
+	struct memcounters_reader reader;
+	struct memcounters_seek seek;
+	struct memcounters_period period;
+};
+
+static int get_info(struct mc_stream *stream, union argument *argument)
+{
+	mc_query_info(&argument->info);
+	WRITE_ONCE(stream->generation, argument->info.generation);
+	return 0;
+}
+
+static int get_rings(struct mc_stream *stream, union argument *argument)
+{
+	return mc_query_rings(&argument->list);
+}
+
+static int get_series(struct mc_stream *stream, union argument *argument)
+{
+	return mc_query_series(&argument->list);
+}
+
+static int snapshot(struct mc_stream *stream, union argument *argument)
+{
+	return mc_query_snapshot(&argument->snapshot);
+}
+
+static int set_reader(struct mc_stream *stream, union argument *argument)
+{
+	return mc_stream_configure(stream, &argument->reader);
+}
+
+static int seek(struct mc_stream *stream, union argument *argument)
+{
+	return mc_stream_seek(stream, argument->seek.time_ns);
+}
+
+static int start(struct mc_stream *stream, union argument *argument)
+{
+	int err;
+
+	mc_rebuild_unpause(MC_PAUSE_REQUEST);
+	mc_demand_hold();
+	err = mc_rebuild_now() ?: mc_demand_recent_samples();
+	mc_demand_release();
+	return err;
+}
+
+static int stop(struct mc_stream *stream, union argument *argument)
+{
+	mc_rebuild_pause(MC_PAUSE_REQUEST);
+	return 0;
+}
+
+static int set_period(struct mc_stream *stream, union argument *argument)
+{
+	u64 period_ns = argument->period.period_ns;
+
+	if (period_ns && (period_ns < MC_MIN_PERIOD_NS || period_ns > MC_MAX_PERIOD_NS))
+		return -ERANGE;
+	mc_rebuild_set_period(period_ns ?: TICK_NSEC);
+	return 0;
+}
+
+#define CALL(name, function, privileged) \
+	[_IOC_NR(MEMCOUNTERS_IOC_##name)] = { MEMCOUNTERS_IOC_##name, function, privileged }
+
+static const struct call {
+	unsigned int command;
+	int (*function)(struct mc_stream *stream, union argument *argument);
+	bool privileged;
+} calls[] = {
+	CALL(GET_INFO,   get_info,   false),
+	CALL(GET_RINGS,  get_rings,  false),
+	CALL(GET_SERIES, get_series, false),
+	CALL(SNAPSHOT,   snapshot,   false),
+	CALL(SET_READER, set_reader, false),
+	CALL(SEEK,       seek,       false),
+	CALL(START,      start,      true),
+	CALL(STOP,       stop,       true),
+	CALL(SET_PERIOD, set_period, true),
+};
+
+static const struct call *find_call(unsigned int command)
+{
+	const struct call *call;
+
+	if (_IOC_NR(command) >= ARRAY_SIZE(calls))
+		return NULL;
+	call = &calls[array_index_nospec(_IOC_NR(command), ARRAY_SIZE(calls))];
+	return (call->command ^ command) & ~IOCSIZE_MASK ? NULL : call;
+}
+
+long mc_ioctl(struct file *file, unsigned int command, unsigned long address)
+{
+	const struct call *call = find_call(command);
+	void __user *user = (void __user *)address;
+	size_t user_size = _IOC_SIZE(command), size;
+	union argument argument;
+	int err;
+
+	if (!call)
+		return -ENOTTY;
+	size = _IOC_SIZE(call->command);
+	if (user_size < size || (user_size && !size))
+		return -EINVAL;
+	if (call->privileged && !(file->f_mode & FMODE_WRITE))
+		return -EBADF;
+	if (call->privileged && !perfmon_capable())
+		return -EPERM;
+
+	if (_IOC_DIR(command) & _IOC_WRITE) {
+		err = copy_struct_from_user(&argument, size, user, user_size);
+		if (err)
+			return err;
+	}
+	err = call->function(file->private_data, &argument);
+	if (!err && _IOC_DIR(command) & _IOC_READ)
+		err = mc_copy_struct_to_user(user, user_size, &argument, size);
+	return err;
+}

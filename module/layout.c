@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The set of samplers, the rings that readers see, and their generation. */
+
+#include <linux/ktime.h>
+#include <linux/log2.h>
+#include <linux/slab.h>
+
+#include "bounds.h"
+#include "layout.h"
+#include "params.h"
+#include "series.h"
+
+static struct mc_sampler *samplers[MC_MAX_DIES];
+static struct mc_grid grid;
+static u32 generation;
+static BLOCKING_NOTIFIER_HEAD(watchers);
+
+/* Returns NULL past the last sampler. */
+struct mc_sampler *mc_layout_sampler(unsigned int id)
+{
+	/* Pairs with mc_layout_add_sampler(). */
+	return id < MC_MAX_DIES ? smp_load_acquire(&samplers[id]) : NULL;
+}
+
+/*
+ * A ring of a later generation can become visible first. A reader that names a
+ * generation therefore also checks that of each ring that it uses.
+ */
+u32 mc_layout_generation(void)
+{
+	/* Pairs with announce(). */
+	return smp_load_acquire(&generation);
+}
+
+u64 mc_layout_period(void)
+{
+	return READ_ONCE(grid.period_ns);
+}
+
+/* Sized for the shortest period, so that a new period needs no new ring. */
+u32 mc_layout_nr_slots(void)
+{
+	return roundup_pow_of_two(DIV_ROUND_UP_ULL(mc_params.history_ns, MC_MIN_PERIOD_NS) + 2);
+}
+
+/* Has @block called, where it may sleep, after each change of generation. */
+void mc_layout_watch(struct notifier_block *block)
+{
+	blocking_notifier_chain_register(&watchers, block);
+}
+
+void mc_layout_unwatch(struct notifier_block *block)
+{
+	blocking_notifier_chain_unregister(&watchers, block);
+}
+
+static struct mc_ring *make_ring(const struct mc_sampler *sampler, u32 nr_series)
+{
+	struct memcounters_series *table;
+	struct mc_series *series;
+	struct mc_ring *ring;
+	u32 i = 0;
+
+	table = kvcalloc(nr_series, sizeof(*table), GFP_KERNEL);
+	if (!table)
+		return NULL;
+	list_for_each_entry(series, &sampler->series, node)
+		table[i++] = series->public;
+	ring = mc_ring_create(table, nr_series, mc_layout_nr_slots());
+	kvfree(table);
+	if (!ring)
+		return NULL;
+
+	ring->generation = generation + 1;
+	ring->header->generation = ring->generation;
+	ring->header->device_generation = ring->generation;
+	ring->header->id = sampler->id;
+	return ring;
+}
+
+static void announce(void)
+{
+	struct mc_sampler *sampler;
+	unsigned int i;
+
+	/* The new ring goes first; pairs with mc_layout_generation(). */
+	smp_store_release(&generation, generation + 1);
+	mc_for_each_sampler(sampler, i)
+		WRITE_ONCE(mc_sampler_own_ring(sampler)->header->device_generation, generation);
+	blocking_notifier_call_chain(&watchers, 0, NULL);
+}
+
+/* Returns a new, parked sampler with an empty ring, or an error pointer. */
+struct mc_sampler *mc_layout_add_sampler(int socket, int die)
+{
+	struct mc_sampler *sampler;
+	struct mc_ring *ring;
+	unsigned int id = 0;
+
+	while (mc_layout_sampler(id))
+		id++;
+	if (id == MC_MAX_DIES) {
+		pr_err_once("cannot count more than %d dies; choose some with cpus=\n",
+			    MC_MAX_DIES);
+		return ERR_PTR(-E2BIG);
+	}
+
+	sampler = mc_sampler_create(id, socket, die, &grid);
+	if (IS_ERR(sampler))
+		return sampler;
+	ring = make_ring(sampler, 0);
+	if (!ring) {
+		mc_sampler_destroy(sampler);
+		return ERR_PTR(-ENOMEM);
+	}
+	RCU_INIT_POINTER(sampler->ring, ring);
+	/* Pairs with mc_layout_sampler(). */
+	smp_store_release(&samplers[id], sampler);
+	announce();
+	return sampler;
+}
+
+/* Gives a parked sampler a new ring, with the same history, if it has new series. */
+int mc_layout_update_ring(struct mc_sampler *sampler)
+{
+	struct mc_ring *old = mc_sampler_own_ring(sampler), *ring;
+	struct mc_series *series;
+	u32 nr_series = 0;
+
+	list_for_each_entry(series, &sampler->series, node)
+		nr_series++;
+	if (nr_series == old->nr_series)
+		return 0;
+
+	ring = make_ring(sampler, nr_series);
+	if (!ring)
+		return -ENOMEM;
+	mc_ring_inherit(ring, old);
+	/* The new ring has no fresh slot yet, whatever a waiter was told. */
+	WRITE_ONCE(sampler->fresh_ns, 0);
+	rcu_assign_pointer(sampler->ring, ring);
+	WRITE_ONCE(old->header->device_generation, ring->generation);
+	mc_ring_retire(old);
+	announce();
+	return 0;
+}
+
+void mc_layout_set_period(u64 period_ns)
+{
+	struct mc_sampler *sampler;
+	unsigned int i;
+
+	/* All at once, or one could number a tick on the old grid after the switch. */
+	mc_for_each_sampler(sampler, i)
+		mc_sampler_park(sampler);
+	mc_grid_set_period(&grid, period_ns, ktime_get_ns());
+	mc_for_each_sampler(sampler, i) {
+		sampler->grid = grid;
+		sampler->stride = 0;
+		mc_sampler_resume(sampler);
+	}
+}
+
+/* Frees the samplers, which must be halted and have no reader left. */
+void mc_layout_destroy(void)
+{
+	struct mc_sampler *sampler;
+	unsigned int i;
+
+	mc_for_each_sampler(sampler, i) {
+		samplers[i] = NULL;
+		mc_sampler_destroy(sampler);
+	}
+	rcu_barrier();
+}

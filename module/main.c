@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-2.0
+/* memcounters: memory bandwidth and energy, sampled once for all who ask. */
+
+#include <linux/module.h>
+
+#include "device.h"
+#include "params.h"
+#include "pmu.h"
+#include "rebuild.h"
+#include "triggers.h"
+
+static int __init memcounters_init(void)
+{
+	int err;
+
+	err = mc_params_parse() ?: mc_pmu_init();
+	if (err)
+		return err;
+	err = mc_rebuild_init();
+	if (err)
+		goto exit_pmu;
+
+	/* No counter may be open unless the triggers are there to release it. */
+	mc_rebuild_pause(MC_PAUSE_UNLOAD);
+	err = mc_triggers_init();
+	if (err)
+		goto exit_rebuild;
+	mc_rebuild_unpause(MC_PAUSE_UNLOAD);
+
+	err = mc_rebuild_now() ?: mc_device_init();
+	if (err)
+		goto exit_triggers;
+	return 0;
+
+exit_triggers:
+	mc_rebuild_pause(MC_PAUSE_UNLOAD);
+	mc_triggers_exit();
+exit_rebuild:
+	mc_rebuild_exit();
+exit_pmu:
+	mc_pmu_exit();
+	return err;
+}
+
+static void __exit memcounters_exit(void)
+{
+	mc_device_exit();
+	mc_rebuild_pause(MC_PAUSE_UNLOAD);
+	mc_triggers_exit();
+	mc_rebuild_exit();
+	mc_pmu_exit();
+}
+
+module_init(memcounters_init);
+module_exit(memcounters_exit);
+
+MODULE_DESCRIPTION("Memory bandwidth and energy counters, sampled every jiffy");
+MODULE_LICENSE("GPL");
+MODULE_VERSION(MC_VERSION);
+MODULE_SOFTDEP("pre: intel_uncore rapl");

@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Module parameters. A bad one fails the load, with its name and the cause. */
+
+#include <linux/jiffies.h>
+#include <linux/moduleparam.h>
+#include <linux/slab.h>
+#include <linux/string.h>
+
+#include "bounds.h"
+#include "params.h"
+#include "parse.h"
+
+struct mc_params mc_params __read_mostly = { .idle_slowdown = true };
+
+static char *cpus = "all";
+module_param(cpus, charp, 0444);
+MODULE_PARM_DESC(cpus, "Count the dies of these CPUs, such as 0,28-31 (default: all)");
+
+static char *series = "default";
+module_param(series, charp, 0444);
+MODULE_PARM_DESC(series, "What to count, such as ddr,energy.pkg (default: default)");
+
+static char *period = "jiffy";
+module_param(period, charp, 0444);
+MODULE_PARM_DESC(period, "Time between samples, 1ms to 1s (default: jiffy)");
+
+static char *history = "2s";
+module_param(history, charp, 0444);
+MODULE_PARM_DESC(history, "Keep at least this much history, 2s to 60s (default: 2s)");
+
+module_param_named(pinned, mc_params.pinned, bool, 0444);
+MODULE_PARM_DESC(pinned, "Keep the counters when perf wants them too (default: N)");
+
+module_param_named(idle_slowdown, mc_params.idle_slowdown, bool, 0444);
+MODULE_PARM_DESC(idle_slowdown, "Sample once a second while nobody reads (default: Y)");
+
+static int __init parse_cpus(char *text)
+{
+	unsigned int cpu;
+	int err = 0;
+
+	if (!strcasecmp(text, "all"))
+		cpumask_copy(&mc_params.cpus, cpu_possible_mask);
+	else
+		err = cpulist_parse(text, &mc_params.cpus);
+
+	if (err == -ERANGE || err == -EOVERFLOW ||
+	    (!err && !cpumask_subset(&mc_params.cpus, cpu_possible_mask))) {
+		pr_err("cpus=%s: no such CPU; this machine can have %*pbl\n", cpus,
+		       cpumask_pr_args(cpu_possible_mask));
+		return -EINVAL;
+	}
+	if (err || cpumask_empty(&mc_params.cpus)) {
+		pr_err("cpus=%s: not a list of CPUs, such as 0,28-31\n", cpus);
+		return -EINVAL;
+	}
+
+	if (cpumask_equal(&mc_params.cpus, cpu_possible_mask))
+		return 0;
+	for_each_cpu(cpu, &mc_params.cpus) {
+		if (!cpu_online(cpu)) {
+			pr_info("cpus=%s: an offline CPU, such as %u, selects its die once it is online\n",
+				cpus, cpu);
+			break;
+		}
+	}
+	return 0;
+}
+
+static int __init parse_series(char *text)
+{
+	const char *unknown;
+	unsigned int id;
+
+	if (!mc_catalog_select(text, &mc_params.selection, &unknown))
+		return 0;
+
+	pr_err("series=%s: no series is called \"%s\"; use default, a group such as ddr, or one of",
+	       series, unknown);
+	for (id = 0; id < MC_NR_QUANTITIES; id++)
+		pr_cont(" %s", mc_quantities[id].name);
+	pr_cont("\n");
+	return -EINVAL;
+}
+
+static int __init parse_time(const char *name, const char *text, u64 min_ns, u64 max_ns, u64 *ns)
+{
+	int err = mc_parse_duration(text, ns);
+
+	if (err == -EINVAL)
+		pr_err("%s=%s: not a time with a unit, such as 500ms or 2.5s\n", name, text);
+	else if (err || *ns < min_ns || *ns > max_ns)
+		pr_err("%s=%s: outside the limits of %llums to %llums\n", name, text,
+		       div_u64(min_ns, NSEC_PER_MSEC), div_u64(max_ns, NSEC_PER_MSEC));
+	else
+		return 0;
+	return -EINVAL;
+}
+
+static int __init parse_period(char *text)
+{
+	mc_params.period_ns = TICK_NSEC;
+	if (!strcasecmp(text, "jiffy"))
+		return 0;
+	return parse_time("period", text, MC_MIN_PERIOD_NS, MC_MAX_PERIOD_NS,
+			  &mc_params.period_ns);
+}
+
+static int __init parse_history(char *text)
+{
+	return parse_time("history", text, MC_MIN_HISTORY_NS, MC_MAX_HISTORY_NS,
+			  &mc_params.history_ns);
+}
+
+/* Parses a trimmed copy, which leaves what sysfs shows as it was given. */
+static int __init parse_copy(const char *text, int (*parse)(char *text))
+{
+	char *copy = kstrdup(text, GFP_KERNEL);
+	int err = copy ? parse(strim(copy)) : -ENOMEM;
+
+	kfree(copy);
+	return err;
+}
+
+int __init mc_params_parse(void)
+{
+	return parse_copy(cpus, parse_cpus) ?: parse_copy(series, parse_series) ?:
+	       parse_copy(period, parse_period) ?: parse_copy(history, parse_history);
+}

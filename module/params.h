@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef MC_PARAMS_H
+#define MC_PARAMS_H
+
+#include <linux/cpumask.h>
+
+#include "catalog.h"
+
+/* The module's parameters, checked; constant once the module has loaded. */
+struct mc_params {
+	struct mc_selection selection;
+	u64 period_ns;
+	u64 history_ns;
+	bool pinned;
+	bool idle_slowdown;
+	cpumask_t cpus;
+};
+
+extern struct mc_params mc_params;
+
+int mc_params_parse(void);
+
+#endif /* MC_PARAMS_H */

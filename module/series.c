@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Adds the counters' steps to the series of channels, and those to the die's. */
+
+#include <linux/math64.h>
+
+#include "arith.h"
+#include "series.h"
+
+/* A series with counters is missing for a sweep if any one of them is. */
+static struct mc_tally tally_counters(struct mc_series *series)
+{
+	struct mc_tally tally = {};
+	const struct mc_counter *counter;
+	unsigned int i;
+	u64 count = 0;
+
+	if (!series->nr_counters)
+		return (struct mc_tally){ .nr_missing = 1, .reason = series->absence };
+
+	for (i = 0; i < series->nr_counters; i++) {
+		counter = series->counters[i];
+		if (counter->step.status == MEMCOUNTERS_STATUS_UNAVAILABLE)
+			return (struct mc_tally){
+				.nr_missing = 1,
+				.reason = counter->step.reason,
+				.error = counter->error,
+			};
+		if (counter->step.status == MEMCOUNTERS_STATUS_ESTIMATED)
+			tally.nr_estimated = 1;
+		count += counter->step.count;
+	}
+	tally.amount = mc_scale_apply(count, series->scale, &series->remainder);
+	return tally;
+}
+
+static void add_part(struct mc_tally *whole, const struct mc_tally *part)
+{
+	whole->amount += part->amount;
+	whole->divisor += part->divisor;
+	whole->nr_estimated += part->nr_estimated;
+	if (part->nr_missing) {
+		whole->nr_missing++;
+		whole->reason = part->reason;
+		whole->error = part->error;
+	}
+}
+
+static bool credit(struct mc_series *series, const struct mc_tally *tally, u64 span_ns)
+{
+	enum memcounters_status status = MEMCOUNTERS_STATUS_OK;
+	struct memcounters_series *public = &series->public;
+	unsigned int nr_parts = series->nr_parts ?: 1;
+	bool changed = false;
+
+	series->value.total += tally->amount;
+	series->divisor += tally->divisor;
+	if (tally->nr_estimated) {
+		series->value.estimated_ns += span_ns;
+		status = MEMCOUNTERS_STATUS_ESTIMATED;
+	}
+	if (tally->nr_missing) {
+		series->value.missing_ns += DIV_ROUND_UP_ULL(span_ns * tally->nr_missing, nr_parts);
+		status = tally->nr_missing < nr_parts ? MEMCOUNTERS_STATUS_PARTIAL :
+							MEMCOUNTERS_STATUS_UNAVAILABLE;
+		changed = public->reason != tally->reason || public->error != tally->error;
+		public->reason = tally->reason;
+		public->error = tally->error;
+	}
+	changed |= public->status != status;
+	public->status = status;
+	return changed;
+}
+
+/**
+ * mc_series_accumulate() - credit the counters' latest steps to a die's series
+ * @all_series: the die's series
+ * @span_ns: the time that the steps cover
+ *
+ * Return: whether the status or the reason of any series changed.
+ */
+bool mc_series_accumulate(struct list_head *all_series, u64 span_ns)
+{
+	struct mc_series *series;
+	struct mc_tally tally;
+	bool changed = false;
+
+	/* Backwards, so that each whole has heard from all its parts. */
+	list_for_each_entry_reverse(series, all_series, node) {
+		if (series->nr_parts) {
+			tally = series->tally;
+			series->tally = (struct mc_tally){};
+		} else {
+			tally = tally_counters(series);
+		}
+		if (series->whole)
+			add_part(&series->whole->tally, &tally);
+		changed |= credit(series, &tally, span_ns);
+	}
+	return changed;
+}
