@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: GPL-2.0
+/* memcounters ctl. */
+
+#include <stdlib.h>
+
+#include "cli.h"
+
+enum action { START, STOP, PERIOD };
+
+static const char *const actions[] = { [START] = "start", [STOP] = "stop", [PERIOD] = "period" };
+
+static uint64_t parse_period(const char *text)
+{
+	static const char *const jiffy[] = { "jiffy" };
+
+	return parse_choice(text, jiffy, 1) == 0 ? 0 : duration_or_exit("period", text);
+}
+
+int ctl_command(const struct options *options)
+{
+	struct memcounters_error error;
+	struct memcounters *device;
+	uint64_t period_ns = 0;
+	int action, nr_words;
+
+	if (!options->nr_words)
+		usage_error("ctl needs start, stop or period");
+	action = parse_choice(options->words[0], actions, ARRAY_SIZE(actions));
+	if (action < 0)
+		usage_error("ctl '%s': use start, stop or period", options->words[0]);
+	nr_words = action == PERIOD ? 2 : 1;
+	if (options->nr_words < nr_words)
+		usage_error("ctl period needs a time, such as 10ms, or jiffy");
+	if (options->nr_words > nr_words)
+		usage_error("unexpected '%s'%s", options->words[nr_words],
+			    action == PERIOD ? "; write a time as one word, such as 10ms" : "");
+	if (action == PERIOD)
+		period_ns = parse_period(options->words[1]);
+
+	device = open_device(MEMCOUNTERS_OPEN_CONTROL | MEMCOUNTERS_OPEN_NO_MMAP);
+	if (action == START)
+		check(memcounters_start(device, &error), &error);
+	else if (action == STOP)
+		check(memcounters_stop(device, &error), &error);
+	else
+		check(memcounters_set_period(device, period_ns, &error), &error);
+	memcounters_close(device);
+	return EXIT_SUCCESS;
+}

@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The command line. */
+
+#include <err.h>
+#include <getopt.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "options.h"
+
+static const char help[] =
+	"Usage: memcounters [watch] [OPTION]...   show rates, interval by interval\n"
+	"       memcounters list [OPTION]...      show the series and their state\n"
+	"       memcounters status [OPTION]...    show the samplers and their cost\n"
+	"       memcounters ctl start|stop        open or release the counters\n"
+	"       memcounters ctl period TIME|jiffy set the time between samples\n"
+	"       memcounters WORD [ARGUMENT]...    run memcounters-WORD\n"
+	"\n"
+	"  -i, --interval TIME   seconds, or with a unit as in 500ms (default: 1)\n"
+	"  -c, --count N         stop after N intervals (default: never)\n"
+	"  -s, --series LIST     names or groups, as in ddr,energy.pkg (default: all)\n"
+	"      --by PLACE        system, socket or channel (default: socket)\n"
+	"  -f, --format FORMAT   table, csv or json (default: table)\n"
+	"  -o, --output FILE     write there instead of to standard output\n"
+	"  -h, --help            show this help\n"
+	"  -V, --version         show the version\n"
+	"\n"
+	"The exit status is 0 on success, 1 on failure or if nothing can be measured,\n"
+	"and 2 for a wrong command line.\n";
+
+static const struct option long_options[] = {
+	{ "interval", required_argument, NULL, 'i' },
+	{ "count", required_argument, NULL, 'c' },
+	{ "series", required_argument, NULL, 's' },
+	{ "by", required_argument, NULL, 'b' },
+	{ "format", required_argument, NULL, 'f' },
+	{ "output", required_argument, NULL, 'o' },
+	{ "help", no_argument, NULL, 'h' },
+	{ "version", no_argument, NULL, 'V' },
+	{ NULL, 0, NULL, 0 },
+};
+
+static const char *const groupings[] = {
+	[MEMCOUNTERS_BY_SYSTEM] = "system",
+	[MEMCOUNTERS_BY_SOCKET] = "socket",
+	[MEMCOUNTERS_BY_CHANNEL] = "channel",
+};
+
+static const char *const formats[] = {
+	[FORMAT_TABLE] = "table",
+	[FORMAT_CSV] = "csv",
+	[FORMAT_JSON] = "json",
+};
+
+static _Noreturn void print_and_exit(const char *text)
+{
+	struct output output = open_output(NULL, FORMAT_TABLE);
+
+	fputs(text, output.file);
+	close_output(&output);
+	exit(EXIT_SUCCESS);
+}
+
+void show_help(void)
+{
+	print_and_exit(help);
+}
+
+void usage_error(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	vwarnx(format, args);
+	va_end(args);
+	fputs("Try 'memcounters --help'.\n", stderr);
+	exit(EXIT_USAGE);
+}
+
+uint64_t duration_or_exit(const char *what, const char *text)
+{
+	const char *problem;
+	uint64_t ns;
+
+	problem = parse_duration(text, &ns);
+	if (problem)
+		usage_error("%s '%s': %s", what, text, problem);
+	return ns;
+}
+
+static void apply(int letter, const char *value, struct options *options)
+{
+	int choice;
+
+	switch (letter) {
+	case 'i':
+		options->interval_ns = duration_or_exit("--interval", value);
+		break;
+	case 'c':
+		if (!parse_count(value, &options->count))
+			usage_error("--count '%s': not a whole number from 1 up", value);
+		break;
+	case 's':
+		if (options->selection)
+			usage_error("--series is given twice; use one list, as in ddr,energy");
+		options->selection = value;
+		break;
+	case 'b':
+		choice = parse_choice(value, groupings, ARRAY_SIZE(groupings));
+		if (choice < 0)
+			usage_error("--by '%s': use system, socket or channel", value);
+		options->grouping = choice;
+		break;
+	case 'f':
+		choice = parse_choice(value, formats, ARRAY_SIZE(formats));
+		if (choice < 0)
+			usage_error("--format '%s': use table, csv or json", value);
+		options->format = choice;
+		break;
+	default:
+		options->output_path = value;
+	}
+}
+
+static const char *long_name(int letter)
+{
+	const struct option *option = long_options;
+
+	while (option->name && option->val != letter)
+		option++;
+	return option->name;
+}
+
+void parse_options(int argc, char **argv, const char *command, const char *allowed,
+		   struct options *options)
+{
+	int letter;
+
+	*options = (struct options){
+		.interval_ns = NS_PER_SECOND,
+		.grouping = MEMCOUNTERS_BY_SOCKET,
+	};
+	while ((letter = getopt_long(argc, argv, ":i:c:s:f:o:hV", long_options, NULL)) != -1) {
+		if (letter == 'h')
+			show_help();
+		if (letter == 'V')
+			print_and_exit("memcounters " VERSION "\n");
+		if (letter == ':')
+			usage_error("--%s needs a value", long_name(optopt));
+		if (letter == '?' && optopt && strncmp(argv[optind - 1], "--", 2) != 0)
+			usage_error("unknown option '-%c'", optopt);
+		if (letter == '?')
+			usage_error("unknown option '%s'", argv[optind - 1]);
+		if (!strchr(allowed, letter))
+			usage_error("%s does not take --%s", command, long_name(letter));
+		apply(letter, optarg, options);
+	}
+	options->words = argv + optind;
+	options->nr_words = argc - optind;
+}

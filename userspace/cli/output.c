@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Writes a report as a table, as CSV or as a line of JSON. */
+
+#include <assert.h>
+#include <err.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "output.h"
+
+#define MAX_COLUMNS 24
+
+struct output open_output(const char *path, enum format format)
+{
+	struct output output = { stdout, "standard output", format, false };
+
+	if (path && strcmp(path, "-") != 0) {
+		output.file = fopen(path, "we");
+		output.name = path;
+		if (!output.file)
+			err(EXIT_FAILURE, "cannot write %s", path);
+	}
+	return output;
+}
+
+void flush_output(const struct output *output)
+{
+	if (fflush(output->file) || ferror(output->file))
+		err(EXIT_FAILURE, "cannot write %s", output->name);
+}
+
+void close_output(const struct output *output)
+{
+	flush_output(output);
+	if (fclose(output->file))
+		err(EXIT_FAILURE, "cannot write %s", output->name);
+}
+
+/* The row's value as text, else the report's, else NULL. */
+static const char *cell(json_object *report, json_object *row, const char *key)
+{
+	json_object *value;
+
+	if (!json_object_object_get_ex(row, key, &value))
+		value = json_object_object_get(report, key);
+	return json_object_get_string(value);
+}
+
+static void write_csv_cell(FILE *file, const char *text, bool last)
+{
+	bool quoted = text && strpbrk(text, ",\"\r\n");
+
+	if (quoted)
+		fputc('"', file);
+	for (; text && *text; text++) {
+		if (*text == '"')
+			fputc('"', file);
+		fputc(*text, file);
+	}
+	if (quoted)
+		fputc('"', file);
+	fputc(last ? '\n' : ',', file);
+}
+
+static void write_csv(struct output *output, json_object *report, json_object *rows,
+		      const struct column *columns)
+{
+	const struct column *column;
+
+	for (column = columns; !output->header_written && column->key; column++)
+		write_csv_cell(output->file, column->key, !column[1].key);
+	output->header_written = true;
+
+	for (size_t i = 0; i < json_object_array_length(rows); i++) {
+		json_object *row = json_object_array_get_idx(rows, i);
+
+		for (column = columns; column->key; column++)
+			write_csv_cell(output->file, cell(report, row, column->key),
+				       !column[1].key);
+	}
+}
+
+/* Returns 0 for a column that is not to be shown. */
+static int column_width(json_object *rows, const struct column *column)
+{
+	size_t width = 0;
+
+	for (size_t i = 0; column->heading && i < json_object_array_length(rows); i++) {
+		const char *text = cell(NULL, json_object_array_get_idx(rows, i), column->key);
+
+		if (text)
+			width = MAX(width, MAX(strlen(text), strlen(column->heading)));
+	}
+	return (int)width;
+}
+
+/* Writes the headings if @row is NULL. No line ends in spaces. */
+static void write_table_line(FILE *file, json_object *row, const struct column *columns,
+			     const int *widths)
+{
+	int owed = 0;
+
+	for (size_t i = 0; columns[i].key; i++) {
+		const char *text = row ? cell(NULL, row, columns[i].key) : columns[i].heading;
+		int padding;
+
+		if (!widths[i])
+			continue;
+		if (!text)
+			text = columns[i].numeric ? "-" : "";
+		padding = widths[i] - (int)strlen(text);
+		if (columns[i].numeric)
+			owed += padding;
+		if (*text) {
+			fprintf(file, "%*s%s", owed, "", text);
+			owed = 0;
+		}
+		owed += (columns[i].numeric ? 0 : padding) + 2;
+	}
+	fputc('\n', file);
+}
+
+static void write_table(FILE *file, json_object *rows, const struct column *columns)
+{
+	int widths[MAX_COLUMNS] = { 0 };
+
+	for (size_t i = 0; columns[i].key; i++) {
+		assert(i < MAX_COLUMNS);
+		widths[i] = column_width(rows, &columns[i]);
+	}
+	if (json_object_array_length(rows))
+		write_table_line(file, NULL, columns, widths);
+	for (size_t i = 0; i < json_object_array_length(rows); i++)
+		write_table_line(file, json_object_array_get_idx(rows, i), columns, widths);
+}
+
+/* JSON has the whole report. The others have @rows, one of its arrays. */
+void write_report(struct output *output, json_object *report, json_object *rows,
+		  const struct column *columns)
+{
+	const char *json;
+
+	switch (output->format) {
+	case FORMAT_TABLE:
+		write_table(output->file, rows, columns);
+		break;
+	case FORMAT_CSV:
+		write_csv(output, report, rows, columns);
+		break;
+	case FORMAT_JSON:
+		json = json_object_to_json_string_ext(report, JSON_C_TO_STRING_NOSLASHESCAPE);
+		if (!json)
+			errx(EXIT_FAILURE, "out of memory");
+		fprintf(output->file, "%s\n", json);
+		break;
+	}
+	flush_output(output);
+}

@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The highest rate of any one tick, and the samples lost, during an interval. */
+
+#include <err.h>
+#include <math.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "peaks.h"
+
+struct peak {
+	struct place {
+		char name[MEMCOUNTERS_NAME_SIZE];
+		int socket;
+		int die;
+		int channel;
+	} place;
+	/* A group's rings report one by one, so add up those of the same tick. */
+	uint64_t tick;
+	double tick_rate;
+	double highest;
+};
+
+struct loss {
+	uint32_t ring;
+	uint64_t lost;
+};
+
+static struct peak peak_of(const struct memcounters_figure *figure)
+{
+	struct peak peak = { .place = { "", figure->socket, figure->die, figure->channel } };
+
+	memcpy(peak.place.name, figure->series->name,
+	       strnlen(figure->series->name, sizeof(peak.place.name)));
+	return peak;
+}
+
+static int compare_places(const void *a, const void *b)
+{
+	return memcmp(a, b, sizeof(struct place));
+}
+
+static int compare_rings(const void *a, const void *b)
+{
+	return memcmp(a, b, sizeof(uint32_t));
+}
+
+static void *find_or_add(void **tree, const void *item, size_t size,
+			 int (*compare)(const void *, const void *))
+{
+	void **node = tfind(item, tree, compare);
+	void *copy;
+
+	if (node)
+		return *node;
+	copy = malloc(size);
+	if (!copy || !tsearch(memcpy(copy, item, size), tree, compare))
+		errx(EXIT_FAILURE, "out of memory");
+	return copy;
+}
+
+/* Takes a figure of one sample, grouped as the interval's figures will be. */
+void peaks_add_rate(struct peaks *peaks, const struct memcounters_figure *figure)
+{
+	struct peak key = peak_of(figure), *peak;
+
+	if (figure->status == MEMCOUNTERS_STATUS_UNAVAILABLE)
+		return;
+	peak = find_or_add(&peaks->rates, &key, sizeof(key), compare_places);
+	if (peak->tick != figure->tick || figure->series->kind != MEMCOUNTERS_KIND_SUM)
+		peak->tick_rate = 0;
+	peak->tick = figure->tick;
+	peak->tick_rate += figure->rate;
+	if (peak->tick_rate > peak->highest)
+		peak->highest = peak->tick_rate;
+}
+
+void peaks_add_loss(struct peaks *peaks, uint32_t ring, uint64_t lost)
+{
+	struct loss key = { .ring = ring };
+	struct loss *loss = find_or_add(&peaks->losses, &key, sizeof(key), compare_rings);
+
+	loss->lost += lost;
+	if (loss->lost > peaks->lost)
+		peaks->lost = loss->lost;
+}
+
+/* Returns NaN if no sample of the figure was seen. */
+double peaks_get(const struct peaks *peaks, const struct memcounters_figure *figure)
+{
+	struct peak key = peak_of(figure);
+	struct peak *const *node = tfind(&key, &peaks->rates, compare_places);
+
+	if (!node || figure->status == MEMCOUNTERS_STATUS_UNAVAILABLE)
+		return NAN;
+	/* The samples that were lost had at least the mean. */
+	return (*node)->highest > figure->rate ? (*node)->highest : figure->rate;
+}
+
+void peaks_clear(struct peaks *peaks)
+{
+	tdestroy(peaks->rates, free);
+	tdestroy(peaks->losses, free);
+	*peaks = (struct peaks){ 0 };
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef CLI_UNITS_H
+#define CLI_UNITS_H
+
+#include <memcounters.h>
+
+/* How a series' unit is shown. */
+struct unit {
+	const char *name;
+	/* The module's units in one of ours. */
+	double divisor;
+	const char *rate_symbol;
+	const char *ratio_symbol;
+	/* Whether a sum's figures are whole numbers. */
+	bool whole;
+};
+
+const struct unit *unit_of(const struct memcounters_series *series);
+const char *format_rate(const struct memcounters_series *series, double rate, char *text,
+			size_t size);
+const char *format_duration(double ns, char *text, size_t size);
+
+#endif /* CLI_UNITS_H */

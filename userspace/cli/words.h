@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef CLI_WORDS_H
+#define CLI_WORDS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#define NS_PER_SECOND 1000000000ULL
+
+/* A part of a longer text. */
+struct word {
+	const char *start;
+	size_t length;
+};
+
+const char *parse_duration(const char *text, uint64_t *ns);
+bool parse_count(const char *text, uint64_t *count);
+int parse_choice(const char *text, const char *const *choices, size_t count);
+bool next_word(const char **list, struct word *word);
+bool word_selects(struct word word, const char *name);
+bool is_selected(const char *selection, const char *name);
+
+#endif /* CLI_WORDS_H */

@@ -1,0 +1,221 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* Snapshots made from others: differences in time, and sums over places. */
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "internal.h"
+
+static int start_from(struct memcounters_snapshot *result,
+		      const struct memcounters_snapshot *source, struct memcounters_error *error)
+{
+	if (result == source)
+		return mcl_fail(error, EINVAL, "the result needs a snapshot of its own");
+	if (source->grouped)
+		return mcl_fail(error, EINVAL, "the snapshot is grouped; group last of all");
+	return mcl_snapshot_reset(result, source->list, error);
+}
+
+static const struct memcounters_figure *find_id(const struct memcounters_snapshot *snapshot,
+						uint32_t id, size_t likely)
+{
+	for (size_t i = 0; i < snapshot->count; i++) {
+		const struct memcounters_figure *figure =
+			&snapshot->figures[(likely + i) % snapshot->count];
+
+		if (figure->series->id == id)
+			return figure;
+	}
+	return NULL;
+}
+
+int memcounters_snapshot_diff(struct memcounters_snapshot *result,
+			      const struct memcounters_snapshot *before,
+			      const struct memcounters_snapshot *after,
+			      struct memcounters_error *error)
+{
+	int code;
+
+	if (result == before || before->grouped)
+		return start_from(result, before, error);
+	code = start_from(result, after, error);
+	if (code)
+		return code;
+
+	for (size_t i = 0; i < after->count; i++) {
+		struct memcounters_figure *figure = &result->figures[i];
+		const struct memcounters_figure *start =
+			find_id(before, after->figures[i].series->id, i);
+
+		*figure = after->figures[i];
+		/* With no earlier value, the window is empty. */
+		if (!start || !start->sequence || start->time_ns > figure->time_ns)
+			start = &after->figures[i];
+		figure->span_ns = figure->time_ns - start->time_ns;
+		figure->samples = figure->sequence - start->sequence;
+		figure->lost = 0;
+		mcl_figure_since(figure, &start->value, start->divisor);
+	}
+	result->count = after->count;
+	return 0;
+}
+
+/* As unsigned numbers, so that "nowhere" comes last. */
+static int compare_places(int a, int b)
+{
+	return ((unsigned int)a > (unsigned int)b) - ((unsigned int)a < (unsigned int)b);
+}
+
+static int compare_quantities(const struct memcounters_figure *a,
+			      const struct memcounters_figure *b)
+{
+	int order = compare_places(a->socket, b->socket);
+
+	if (!order)
+		order = a->series->unit - b->series->unit;
+	if (!order)
+		order = strcmp(a->series->name, b->series->name);
+	return order ? order : compare_places(a->die, b->die);
+}
+
+static int compare_figures(const void *first, const void *second)
+{
+	const struct memcounters_figure *a = first, *b = second;
+	int order = compare_quantities(a, b);
+
+	if (!order)
+		order = compare_places(a->channel, b->channel);
+	return order ? order : compare_places((int)a->series->id, (int)b->series->id);
+}
+
+/* A ratio with no requests was measured all the same, and weighs nothing. */
+static bool is_missing(const struct memcounters_figure *figure)
+{
+	return figure->status == MEMCOUNTERS_STATUS_UNAVAILABLE &&
+	       figure->reason != MEMCOUNTERS_REASON_NO_REQUESTS;
+}
+
+static enum memcounters_status status_as_member(const struct memcounters_figure *figure)
+{
+	if (is_missing(figure))
+		return MEMCOUNTERS_STATUS_PARTIAL;
+	return figure->status == MEMCOUNTERS_STATUS_UNAVAILABLE ? MEMCOUNTERS_STATUS_OK :
+								  figure->status;
+}
+
+static void add_member(struct memcounters_figure *group, const struct memcounters_figure *member)
+{
+	if (status_as_member(member) > group->status) {
+		group->status = status_as_member(member);
+		group->reason = member->reason;
+		group->gap_reason = member->gap_reason;
+		group->series = member->series;
+	}
+	if (member->status != MEMCOUNTERS_STATUS_UNAVAILABLE)
+		group->rate += member->rate;
+	group->halted |= member->halted;
+	group->amount += member->amount;
+	group->divisor_amount += member->divisor_amount;
+	group->value.total += member->value.total;
+	group->value.estimated_ns += member->value.estimated_ns;
+	group->value.missing_ns += member->value.missing_ns;
+	group->divisor += member->divisor;
+	group->sequence = MIN(group->sequence, member->sequence);
+	group->tick = MIN(group->tick, member->tick);
+	group->time_ns = MIN(group->time_ns, member->time_ns);
+	group->span_ns = MAX(group->span_ns, member->span_ns);
+	group->samples = MIN(group->samples, member->samples);
+	group->lost = MAX(group->lost, member->lost);
+}
+
+/* Each ring has its own span, so rates are added rather than worked out anew. */
+static struct memcounters_figure add_up(const struct memcounters_figure *members, size_t count)
+{
+	struct memcounters_figure group = {
+		.series = members->series,
+		.socket = members->socket,
+		.die = members->die,
+		.channel = members->channel,
+		.gap_reason = members->gap_reason,
+		.sequence = UINT64_MAX,
+		.tick = UINT64_MAX,
+		.time_ns = UINT64_MAX,
+		.samples = UINT64_MAX,
+	};
+	size_t nr_missing = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		add_member(&group, &members[i]);
+		nr_missing += is_missing(&members[i]);
+	}
+	if (nr_missing == count)
+		mcl_figure_unavailable(&group, group.reason);
+	else if (group.series->kind == MEMCOUNTERS_KIND_RATIO)
+		mcl_figure_set_rate(&group);
+	return group;
+}
+
+/* In sorted figures a die follows its channels, which stand for it. */
+static void drop_dies_with_channels(struct memcounters_snapshot *snapshot)
+{
+	struct memcounters_figure *figures = snapshot->figures;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < snapshot->count; i++) {
+		if (!kept || figures[i].channel != MEMCOUNTERS_NOWHERE ||
+		    compare_quantities(&figures[kept - 1], &figures[i]))
+			figures[kept++] = figures[i];
+	}
+	snapshot->count = kept;
+}
+
+static void merge_equal_places(struct memcounters_snapshot *snapshot)
+{
+	struct memcounters_figure *figures = snapshot->figures;
+	size_t kept = 0;
+
+	for (size_t first = 0, end; first < snapshot->count; first = end) {
+		end = first + 1;
+		while (end < snapshot->count && !compare_quantities(&figures[first], &figures[end]))
+			end++;
+		figures[kept++] = add_up(&figures[first], end - first);
+	}
+	snapshot->count = kept;
+}
+
+int memcounters_snapshot_group(struct memcounters_snapshot *result,
+			       const struct memcounters_snapshot *source,
+			       enum memcounters_grouping grouping, struct memcounters_error *error)
+{
+	int code;
+
+	if ((unsigned int)grouping > MEMCOUNTERS_BY_CHANNEL)
+		return mcl_fail(error, EINVAL, "unknown grouping %d", grouping);
+	code = start_from(result, source, error);
+	if (code)
+		return code;
+
+	for (size_t i = 0; i < source->count; i++) {
+		struct memcounters_figure figure = source->figures[i];
+
+		if (grouping != MEMCOUNTERS_BY_CHANNEL) {
+			if (figure.channel != MEMCOUNTERS_NOWHERE)
+				continue;
+			figure.die = MEMCOUNTERS_NOWHERE;
+		}
+		if (grouping == MEMCOUNTERS_BY_SYSTEM)
+			figure.socket = MEMCOUNTERS_NOWHERE;
+		result->figures[result->count++] = figure;
+	}
+
+	if (result->count)
+		qsort(result->figures, result->count, sizeof(*result->figures), compare_figures);
+	if (grouping == MEMCOUNTERS_BY_CHANNEL)
+		drop_dies_with_channels(result);
+	else
+		merge_equal_places(result);
+	result->grouped = true;
+	return 0;
+}

@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* Opening the device, and the calls that change its state. */
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "internal.h"
+
+#define KNOWN_FLAGS (MEMCOUNTERS_OPEN_CONTROL | MEMCOUNTERS_OPEN_PASSIVE | MEMCOUNTERS_OPEN_NO_MMAP)
+
+static const char *open_remedy(int code, bool writing)
+{
+	switch (code) {
+	case ENOENT:
+	case ENODEV:
+	case ENXIO:
+		if (access("/sys/module/memcounters", F_OK))
+			return "; the module is not loaded: run 'sudo insmod memcounters.ko'";
+		return "; the module is loaded, so pass the device into this container or chroot";
+	case EACCES:
+	case EPERM:
+		if (writing)
+			return "; run as root";
+		return "; run as root, or have the administrator grant your group the device";
+	case EUSERS:
+		return "; the device is open as often as it can be: close another reader";
+	default:
+		return "";
+	}
+}
+
+static int set_up(struct memcounters *handle, const char *path, unsigned int flags,
+		  struct memcounters_error *error)
+{
+	bool writing = flags & MEMCOUNTERS_OPEN_CONTROL;
+	int code;
+
+	handle->fd = open(path, (writing ? O_RDWR : O_RDONLY) | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
+	if (handle->fd < 0) {
+		code = errno;
+		return mcl_fail(error, code, "cannot open %s: %s%s", path, strerror(code),
+				open_remedy(code, writing));
+	}
+	if (ioctl(handle->fd, MEMCOUNTERS_IOC_GET_INFO, &handle->info))
+		return mcl_fail(error, ENOTTY, "%s is not a memcounters device", path);
+	if (handle->info.abi_version != MEMCOUNTERS_ABI_VERSION)
+		return mcl_fail(error, EPROTO,
+				"module %.31s has ABI %u but library %s has ABI %u; update both",
+				handle->info.version, handle->info.abi_version, VERSION,
+				MEMCOUNTERS_ABI_VERSION);
+
+	handle->settings.batch = 1;
+	if (flags & MEMCOUNTERS_OPEN_PASSIVE) {
+		handle->settings.flags = MEMCOUNTERS_READER_PASSIVE;
+		if (ioctl(handle->fd, MEMCOUNTERS_IOC_SET_READER, &handle->settings))
+			return mcl_fail_errno(error, "become a passive reader");
+	}
+
+	handle->mapped = !(flags & MEMCOUNTERS_OPEN_NO_MMAP);
+	code = memcounters_list(handle, error);
+	if (code && handle->mapped) {
+		handle->mapped = false;
+		code = memcounters_list(handle, error);
+	}
+	return code ? code : memcounters_seek(handle, MEMCOUNTERS_SEEK_END, error);
+}
+
+struct memcounters *memcounters_open(const char *path, unsigned int flags,
+				     struct memcounters_error *error)
+{
+	struct memcounters *handle;
+	int result;
+
+	if (flags & ~KNOWN_FLAGS) {
+		mcl_fail(error, EINVAL, "unknown flags %#x", flags & ~KNOWN_FLAGS);
+		return NULL;
+	}
+	handle = calloc(1, sizeof(*handle));
+	if (!handle) {
+		mcl_fail_memory(error);
+		return NULL;
+	}
+
+	result = set_up(handle, path ? path : MEMCOUNTERS_DEVICE, flags, error);
+	if (result) {
+		memcounters_close(handle);
+		errno = -result;
+		return NULL;
+	}
+	return handle;
+}
+
+void memcounters_close(struct memcounters *handle)
+{
+	if (!handle)
+		return;
+	mcl_drop_layout(handle);
+	if (handle->fd >= 0)
+		close(handle->fd);
+	free(handle->snapshot_buffer.data);
+	free(handle->stream_buffer.data);
+	free(handle);
+}
+
+int memcounters_fd(const struct memcounters *handle)
+{
+	return handle->fd;
+}
+
+static int control(struct memcounters *handle, unsigned long call, void *argument,
+		   const char *action, struct memcounters_error *error)
+{
+	if (!ioctl(handle->fd, call, argument))
+		return 0;
+
+	switch (errno) {
+	case EBADF:
+		return mcl_fail(error, EBADF, "cannot %s without MEMCOUNTERS_OPEN_CONTROL", action);
+	case EPERM:
+		return mcl_fail(error, EPERM, "cannot %s without CAP_PERFMON; run as root", action);
+	case ERANGE:
+		return mcl_fail(error, ERANGE, "cannot %s: it must be from %llu ms to %llu ms",
+				action, handle->info.min_period_ns / 1000000,
+				handle->info.max_period_ns / 1000000);
+	default:
+		return mcl_fail_errno(error, action);
+	}
+}
+
+int memcounters_start(struct memcounters *handle, struct memcounters_error *error)
+{
+	return control(handle, MEMCOUNTERS_IOC_START, NULL, "start counting", error);
+}
+
+int memcounters_stop(struct memcounters *handle, struct memcounters_error *error)
+{
+	return control(handle, MEMCOUNTERS_IOC_STOP, NULL, "stop counting", error);
+}
+
+int memcounters_set_period(struct memcounters *handle, uint64_t period_ns,
+			   struct memcounters_error *error)
+{
+	struct memcounters_period period = { .period_ns = period_ns };
+
+	return control(handle, MEMCOUNTERS_IOC_SET_PERIOD, &period, "set the period", error);
+}

@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#ifndef MEMCOUNTERS_INTERNAL_H
+#define MEMCOUNTERS_INTERNAL_H
+
+#include "memcounters.h"
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#define NS_PER_SECOND 1000000000ULL
+
+/* Sample 1 is a baseline, with no rate to give. */
+#define FIRST_SAMPLE 2
+
+/* One generation's series, shared by a handle and the snapshots that use them. */
+struct mcl_series_list {
+	unsigned int references;
+	size_t count;
+	struct memcounters_series series[];
+};
+
+struct mcl_ring {
+	struct memcounters_ring_info info;
+	/* Its part of the handle's series. */
+	const struct memcounters_series *series;
+	/* The mapping, and the stream's next sample in it. */
+	const struct memcounters_ring_header *header;
+	uint64_t next;
+};
+
+struct mcl_buffer {
+	char *data;
+	size_t capacity;
+};
+
+struct memcounters {
+	int fd;
+	bool mapped;
+	struct memcounters_reader settings;
+	struct memcounters_info info;
+	struct mcl_ring *rings;
+	struct mcl_series_list *list;
+	struct mcl_buffer snapshot_buffer;
+	/* Records that read() has returned and memcounters_next() has not. */
+	struct mcl_buffer stream_buffer;
+	size_t unread_start;
+	size_t unread_end;
+};
+
+struct memcounters_snapshot {
+	struct mcl_series_list *list;
+	bool grouped;
+	size_t count;
+	size_t capacity;
+	struct memcounters_figure *figures;
+};
+
+/* error.c: each returns the negated code. */
+int mcl_fail(struct memcounters_error *error, int code, const char *format, ...)
+	__attribute__((format(printf, 3, 4)));
+int mcl_fail_errno(struct memcounters_error *error, const char *action);
+int mcl_fail_memory(struct memcounters_error *error);
+
+/* layout.c */
+void mcl_list_put(struct mcl_series_list *list);
+void mcl_drop_layout(struct memcounters *handle);
+int mcl_follow_mappings(struct memcounters *handle, struct memcounters_error *error);
+
+/* figure.c */
+bool mcl_kind_known(const struct memcounters_series *series);
+void mcl_figure_init(struct memcounters_figure *figure, const struct memcounters_series *series);
+void mcl_figure_unavailable(struct memcounters_figure *figure, enum memcounters_reason reason);
+void mcl_figure_set_rate(struct memcounters_figure *figure);
+void mcl_figure_since(struct memcounters_figure *figure, const struct memcounters_value *start,
+		      uint64_t start_divisor);
+
+/* snapshot.c */
+int mcl_snapshot_reset(struct memcounters_snapshot *snapshot, struct mcl_series_list *list,
+		       struct memcounters_error *error);
+
+/* record.c */
+int mcl_buffer_reserve(struct mcl_buffer *buffer, size_t size, struct memcounters_error *error);
+void mcl_add_record(struct memcounters_snapshot *snapshot, const struct memcounters_record *record);
+
+/* mapped.c */
+bool mcl_add_latest(struct memcounters_snapshot *snapshot, const struct mcl_ring *ring,
+		    uint64_t window_ns);
+void mcl_ring_seek(struct mcl_ring *ring, uint64_t time_ns);
+bool mcl_ring_peek(const struct mcl_ring *ring, uint64_t *tick);
+void mcl_add_next(struct memcounters_snapshot *snapshot, struct mcl_ring *ring);
+
+#endif /* MEMCOUNTERS_INTERNAL_H */

@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* A handle's copy of the device's rings and series, and the rings' mappings. */
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+
+#include "internal.h"
+
+void mcl_list_put(struct mcl_series_list *list)
+{
+	if (list && !__atomic_sub_fetch(&list->references, 1, __ATOMIC_ACQ_REL))
+		free(list);
+}
+
+void mcl_drop_layout(struct memcounters *handle)
+{
+	for (size_t i = 0; handle->rings && i < handle->info.nr_rings; i++) {
+		if (handle->rings[i].header)
+			munmap((void *)handle->rings[i].header, handle->rings[i].info.mmap_size);
+	}
+	free(handle->rings);
+	mcl_list_put(handle->list);
+}
+
+static int fetch_list(const struct memcounters *handle, unsigned long call, void *entries,
+		      uint32_t count, uint32_t entry_size)
+{
+	struct memcounters_list request = {
+		.generation = handle->info.generation,
+		.count = count,
+		.entry_size = entry_size,
+		.entries = (uintptr_t)entries,
+	};
+
+	return ioctl(handle->fd, call, &request) ? -errno : 0;
+}
+
+static int fetch_rings(struct memcounters *handle)
+{
+	struct memcounters_ring_info *infos = calloc(handle->info.nr_rings + 1, sizeof(*infos));
+	const struct memcounters_series *series = handle->list->series;
+	int result;
+
+	if (!infos)
+		return -ENOMEM;
+	result = fetch_list(handle, MEMCOUNTERS_IOC_GET_RINGS, infos, handle->info.nr_rings,
+			    sizeof(*infos));
+	for (size_t i = 0; !result && i < handle->info.nr_rings; i++) {
+		handle->rings[i] = (struct mcl_ring){ infos[i], series, NULL, FIRST_SAMPLE };
+		series += infos[i].nr_series;
+	}
+	free(infos);
+	return result;
+}
+
+static int map_rings(struct memcounters *handle)
+{
+	for (size_t i = 0; handle->mapped && i < handle->info.nr_rings; i++) {
+		struct mcl_ring *ring = &handle->rings[i];
+		void *mapping = mmap(NULL, ring->info.mmap_size, PROT_READ, MAP_SHARED, handle->fd,
+				     (off_t)ring->info.mmap_offset);
+
+		if (mapping == MAP_FAILED)
+			return -errno;
+		ring->header = mapping;
+	}
+	return 0;
+}
+
+/* Fills in a layout that the caller drops, even after a failure. */
+static int fetch_layout(struct memcounters *handle)
+{
+	struct memcounters_series *series;
+	int result;
+
+	handle->rings = NULL;
+	handle->list = NULL;
+	if (ioctl(handle->fd, MEMCOUNTERS_IOC_GET_INFO, &handle->info))
+		return -errno;
+
+	handle->list = calloc(1, sizeof(*handle->list) + handle->info.nr_series * sizeof(*series));
+	if (!handle->list)
+		return -ENOMEM;
+	handle->list->references = 1;
+	handle->list->count = handle->info.nr_series;
+	series = handle->list->series;
+	handle->rings = calloc(handle->info.nr_rings + 1, sizeof(*handle->rings));
+	if (!handle->rings)
+		return -ENOMEM;
+
+	result = fetch_list(handle, MEMCOUNTERS_IOC_GET_SERIES, series, handle->info.nr_series,
+			    sizeof(*series));
+	if (!result)
+		result = fetch_rings(handle);
+	return result ? result : map_rings(handle);
+}
+
+static void keep_positions(struct memcounters *next, const struct memcounters *handle)
+{
+	for (size_t i = 0; handle->rings && i < handle->info.nr_rings; i++) {
+		for (size_t j = 0; j < next->info.nr_rings; j++) {
+			if (next->rings[j].info.id == handle->rings[i].info.id)
+				next->rings[j].next = handle->rings[i].next;
+		}
+	}
+}
+
+int memcounters_list(struct memcounters *handle, struct memcounters_error *error)
+{
+	struct memcounters next = *handle;
+	int result;
+
+	while ((result = fetch_layout(&next))) {
+		mcl_drop_layout(&next);
+		errno = -result;
+		if (result != -ESTALE)
+			return mcl_fail_errno(error, "list the series");
+	}
+	keep_positions(&next, handle);
+	mcl_drop_layout(handle);
+	*handle = next;
+	return 0;
+}
+
+/* Lists again if the mappings say that series have come or gone. */
+int mcl_follow_mappings(struct memcounters *handle, struct memcounters_error *error)
+{
+	bool current = handle->info.nr_rings > 0;
+
+	for (size_t i = 0; current && i < handle->info.nr_rings; i++)
+		current = __atomic_load_n(&handle->rings[i].header->device_generation,
+					  __ATOMIC_RELAXED) <= handle->info.generation;
+	return current ? 0 : memcounters_list(handle, error);
+}
+
+const struct memcounters_info *memcounters_get_info(const struct memcounters *handle)
+{
+	return &handle->info;
+}
+
+const struct memcounters_ring_info *memcounters_get_ring(const struct memcounters *handle,
+							 size_t index)
+{
+	return index < handle->info.nr_rings ? &handle->rings[index].info : NULL;
+}
+
+const struct memcounters_series *memcounters_get_series(const struct memcounters *handle,
+							size_t index)
+{
+	return index < handle->list->count ? &handle->list->series[index] : NULL;
+}

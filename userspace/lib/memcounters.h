@@ -1,0 +1,357 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/*
+ * libmemcounters: memory bandwidth and energy from /dev/memcounters.
+ *
+ * A call that can fail returns a negative errno, or NULL, and fills in the
+ * &struct memcounters_error that it is given, if any. A handle, and the
+ * snapshots taken from it, belong to one thread at a time.
+ *
+ * Structures that the library returns may grow at the end: use them through
+ * their pointers, and never step from one to the next.
+ */
+#ifndef MEMCOUNTERS_H
+#define MEMCOUNTERS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <linux/memcounters.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#pragma GCC visibility push(default)
+
+/* An open device. */
+struct memcounters;
+/* A reusable set of figures. */
+struct memcounters_snapshot;
+
+/**
+ * struct memcounters_error - why a call failed
+ * @code: a positive errno
+ * @message: one line with the cause and, where there is one, the remedy
+ */
+struct memcounters_error {
+	int code;
+	char message[252];
+};
+
+/**
+ * struct memcounters_figure - a series, or a group of them, over a window
+ * @series: the series; for a group, its first member, or the one that is to
+ *	blame for @status
+ * @socket: the place, %MEMCOUNTERS_NOWHERE if the figure spans several
+ * @die: likewise
+ * @channel: likewise
+ * @status: how far @amount and @rate can be trusted
+ * @reason: why, if not fully
+ * @gap_reason: why time last went missing, perhaps before this window
+ * @halted: the series is not being sampled at present
+ * @rate: @amount per second, or for a ratio @amount over @divisor_amount;
+ *	NaN if the figure is unavailable
+ * @amount: how much the total grew, in the series' unit
+ * @divisor_amount: how much a ratio's divisor grew
+ * @value: the running totals at the window's end
+ * @divisor: a ratio's running divisor there
+ * @sequence: the newest sample in the window, or 0 if there is none
+ * @tick: its grid point
+ * @time_ns: the window's end, on CLOCK_MONOTONIC
+ * @span_ns: the window's true length
+ * @samples: how many samples were taken in it
+ * @lost: how many samples of the stream were lost just before this one
+ *
+ * A group has the oldest time, the longest span, the fewest samples and the
+ * greatest loss of its members.
+ */
+struct memcounters_figure {
+	const struct memcounters_series *series;
+	int socket;
+	int die;
+	int channel;
+	enum memcounters_status status;
+	enum memcounters_reason reason;
+	enum memcounters_reason gap_reason;
+	bool halted;
+	double rate;
+	uint64_t amount;
+	uint64_t divisor_amount;
+	struct memcounters_value value;
+	uint64_t divisor;
+	uint64_t sequence;
+	uint64_t tick;
+	uint64_t time_ns;
+	uint64_t span_ns;
+	uint64_t samples;
+	uint64_t lost;
+};
+
+/* Allow memcounters_start(), memcounters_stop() and memcounters_set_period(). */
+#define MEMCOUNTERS_OPEN_CONTROL (1U << 0)
+/* Do not keep the samplers at the full rate. */
+#define MEMCOUNTERS_OPEN_PASSIVE (1U << 1)
+/* Use ioctl() and read(), rather than mapped rings. */
+#define MEMCOUNTERS_OPEN_NO_MMAP (1U << 2)
+
+/**
+ * memcounters_open() - open the device and list its series
+ * @path: the device, or NULL for %MEMCOUNTERS_DEVICE
+ * @flags: ``MEMCOUNTERS_OPEN_*``
+ * @error: where to say why it failed, or NULL
+ *
+ * Return: a handle for memcounters_close(), or NULL.
+ */
+struct memcounters *memcounters_open(const char *path, unsigned int flags,
+				     struct memcounters_error *error);
+
+/**
+ * memcounters_close() - close a handle; its snapshots stay valid
+ * @handle: the handle, or NULL
+ */
+void memcounters_close(struct memcounters *handle);
+
+/**
+ * memcounters_fd() - the descriptor, for poll()
+ * @handle: the handle
+ *
+ * Return: a descriptor that, once memcounters_next() has returned 0, reports
+ * POLLIN or POLLPRI when it is worth calling again.
+ */
+int memcounters_fd(const struct memcounters *handle);
+
+/**
+ * memcounters_list() - fetch the device's state, rings and series again
+ * @handle: the handle
+ * @error: where to say why it failed, or NULL
+ *
+ * Other calls do this by themselves when series come or go. What the three
+ * getters return is valid until the next call that takes a non-const @handle.
+ *
+ * Return: 0 or a negative errno.
+ */
+int memcounters_list(struct memcounters *handle, struct memcounters_error *error);
+
+/**
+ * memcounters_get_info() - the device's state when it was last listed
+ * @handle: the handle
+ *
+ * Return: the state.
+ */
+const struct memcounters_info *memcounters_get_info(const struct memcounters *handle);
+
+/**
+ * memcounters_get_ring() - a ring, and its sampler's cost, when last listed
+ * @handle: the handle
+ * @index: counted from 0
+ *
+ * Return: the ring, or NULL past the last.
+ */
+const struct memcounters_ring_info *memcounters_get_ring(const struct memcounters *handle,
+							 size_t index);
+
+/**
+ * memcounters_get_series() - a series when it was last listed
+ * @handle: the handle
+ * @index: counted from 0
+ *
+ * Return: the series, or NULL past the last.
+ */
+const struct memcounters_series *memcounters_get_series(const struct memcounters *handle,
+							size_t index);
+
+/**
+ * memcounters_start() - open the counters again, for everyone
+ * @handle: a handle opened with %MEMCOUNTERS_OPEN_CONTROL
+ * @error: where to say why it failed, or NULL
+ *
+ * Return: 0 or a negative errno.
+ */
+int memcounters_start(struct memcounters *handle, struct memcounters_error *error);
+
+/**
+ * memcounters_stop() - release the counters, for everyone
+ * @handle: a handle opened with %MEMCOUNTERS_OPEN_CONTROL
+ * @error: where to say why it failed, or NULL
+ *
+ * Return: 0 or a negative errno.
+ */
+int memcounters_stop(struct memcounters *handle, struct memcounters_error *error);
+
+/**
+ * memcounters_set_period() - set the time between samples, for everyone
+ * @handle: a handle opened with %MEMCOUNTERS_OPEN_CONTROL
+ * @period_ns: the period, or 0 for one jiffy
+ * @error: where to say why it failed, or NULL
+ *
+ * Return: 0 or a negative errno.
+ */
+int memcounters_set_period(struct memcounters *handle, uint64_t period_ns,
+			   struct memcounters_error *error);
+
+/**
+ * memcounters_snapshot_new() - make an empty snapshot
+ *
+ * Return: a snapshot for memcounters_snapshot_free(), or NULL if out of memory.
+ */
+struct memcounters_snapshot *memcounters_snapshot_new(void);
+
+/**
+ * memcounters_snapshot_free() - free a snapshot
+ * @snapshot: the snapshot, or NULL
+ */
+void memcounters_snapshot_free(struct memcounters_snapshot *snapshot);
+
+/**
+ * memcounters_snapshot_take() - get every series over a window that ends now
+ * @handle: the handle
+ * @snapshot: the result
+ * @window_ns: the window's length; 0 gives the last period
+ * @flags: 0, or %MEMCOUNTERS_SNAPSHOT_NOW to read the hardware first
+ * @error: where to say why it failed, or NULL
+ *
+ * With mapped rings and no flags, this makes no system call.
+ *
+ * Return: 0 or a negative errno.
+ */
+int memcounters_snapshot_take(struct memcounters *handle, struct memcounters_snapshot *snapshot,
+			      uint64_t window_ns, unsigned int flags,
+			      struct memcounters_error *error);
+
+/**
+ * memcounters_snapshot_diff() - get every series between two snapshots
+ * @result: a third snapshot
+ * @before: the earlier one, not grouped
+ * @after: the later one, not grouped
+ * @error: where to say why it failed, or NULL
+ *
+ * The two may be any time apart. A series that @before lacks is unavailable.
+ *
+ * Return: 0 or a negative errno.
+ */
+int memcounters_snapshot_diff(struct memcounters_snapshot *result,
+			      const struct memcounters_snapshot *before,
+			      const struct memcounters_snapshot *after,
+			      struct memcounters_error *error);
+
+/**
+ * enum memcounters_grouping - how to group figures; each counts traffic once
+ * @MEMCOUNTERS_BY_SYSTEM: one figure for each name
+ * @MEMCOUNTERS_BY_SOCKET: one for each name and socket
+ * @MEMCOUNTERS_BY_CHANNEL: one for each channel, or die where it has none
+ */
+enum memcounters_grouping {
+	MEMCOUNTERS_BY_SYSTEM,
+	MEMCOUNTERS_BY_SOCKET,
+	MEMCOUNTERS_BY_CHANNEL,
+};
+
+/**
+ * memcounters_snapshot_group() - add up figures, and sort them by place
+ * @result: another snapshot
+ * @source: a snapshot that is not grouped
+ * @grouping: how
+ * @error: where to say why it failed, or NULL
+ *
+ * A group is partial if some of its members are unavailable, and unavailable if
+ * all are.
+ *
+ * Return: 0 or a negative errno.
+ */
+int memcounters_snapshot_group(struct memcounters_snapshot *result,
+			       const struct memcounters_snapshot *source,
+			       enum memcounters_grouping grouping, struct memcounters_error *error);
+
+/**
+ * memcounters_snapshot_get() - a figure, valid until the snapshot is reused
+ * @snapshot: the snapshot
+ * @index: counted from 0
+ *
+ * Return: the figure, or NULL past the last.
+ */
+const struct memcounters_figure *
+memcounters_snapshot_get(const struct memcounters_snapshot *snapshot, size_t index);
+
+/**
+ * memcounters_snapshot_find() - look up a figure that is not a channel's
+ * @snapshot: the snapshot; group it first, since a socket can have several dies
+ * @name: such as "ddr.read"
+ * @socket: the socket, or %MEMCOUNTERS_NOWHERE for the system
+ *
+ * Return: the figure, or NULL.
+ */
+const struct memcounters_figure *
+memcounters_snapshot_find(const struct memcounters_snapshot *snapshot, const char *name,
+			  int socket);
+
+/**
+ * memcounters_seek() - move the stream
+ * @handle: the handle
+ * @time_ns: go on with the samples after this CLOCK_MONOTONIC time, or give
+ *	%MEMCOUNTERS_SEEK_OLDEST or %MEMCOUNTERS_SEEK_END
+ * @error: where to say why it failed, or NULL
+ *
+ * Return: 0 or a negative errno.
+ */
+int memcounters_seek(struct memcounters *handle, uint64_t time_ns, struct memcounters_error *error);
+
+/**
+ * memcounters_set_batch() - sleep for several samples at a time
+ * @handle: the handle
+ * @samples: how many samples a ring gathers before memcounters_next() wakes
+ * @error: where to say why it failed, or NULL
+ *
+ * Return: 0 or a negative errno.
+ */
+int memcounters_set_batch(struct memcounters *handle, unsigned int samples,
+			  struct memcounters_error *error);
+
+/**
+ * memcounters_next() - get the stream's next sample
+ * @handle: the handle
+ * @sample: the result: one ring's series over one period
+ * @timeout_ms: how long to wait: 0 not at all, -1 without limit
+ * @error: where to say why it failed, or NULL
+ *
+ * Return: 1 with a sample, 0 after the timeout, or a negative errno, which is
+ * -EINTR after a signal.
+ */
+int memcounters_next(struct memcounters *handle, struct memcounters_snapshot *sample,
+		     int timeout_ms, struct memcounters_error *error);
+
+/**
+ * memcounters_status_name() - a status as a word, such as "partial"
+ * @status: the status
+ *
+ * Return: a constant string.
+ */
+const char *memcounters_status_name(enum memcounters_status status);
+
+/**
+ * memcounters_reason_name() - a reason as a word, such as "no_pmu"
+ * @reason: the reason
+ *
+ * Return: a constant string, "unknown" for a reason newer than the library.
+ */
+const char *memcounters_reason_name(enum memcounters_reason reason);
+
+/**
+ * memcounters_explain() - a reason as a phrase, with the remedy if there is one
+ * @series: the series that it applies to
+ * @reason: the reason
+ * @text: the result, cut to fit
+ * @size: the room in @text
+ *
+ * Return: @text.
+ */
+const char *memcounters_explain(const struct memcounters_series *series,
+				enum memcounters_reason reason, char *text, size_t size);
+
+#pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* MEMCOUNTERS_H */

@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* Snapshots: their storage, and taking one. */
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+
+#include "internal.h"
+
+#define ATTEMPTS 8
+
+struct memcounters_snapshot *memcounters_snapshot_new(void)
+{
+	return calloc(1, sizeof(struct memcounters_snapshot));
+}
+
+void memcounters_snapshot_free(struct memcounters_snapshot *snapshot)
+{
+	if (!snapshot)
+		return;
+	mcl_list_put(snapshot->list);
+	free(snapshot->figures);
+	free(snapshot);
+}
+
+/* Empties a snapshot, and makes room for a figure of each series in @list. */
+int mcl_snapshot_reset(struct memcounters_snapshot *snapshot, struct mcl_series_list *list,
+		       struct memcounters_error *error)
+{
+	snapshot->count = 0;
+	snapshot->grouped = false;
+	if (!list || list == snapshot->list)
+		return 0;
+
+	if (list->count > snapshot->capacity) {
+		void *figures =
+			reallocarray(snapshot->figures, list->count, sizeof(*snapshot->figures));
+
+		if (!figures)
+			return mcl_fail_memory(error);
+		snapshot->figures = figures;
+		snapshot->capacity = list->count;
+	}
+	__atomic_add_fetch(&list->references, 1, __ATOMIC_RELAXED);
+	mcl_list_put(snapshot->list);
+	snapshot->list = list;
+	return 0;
+}
+
+static int take_mapped(struct memcounters *handle, struct memcounters_snapshot *snapshot,
+		       uint64_t window_ns, struct memcounters_error *error)
+{
+	int result = mcl_follow_mappings(handle, error);
+
+	if (!result)
+		result = mcl_snapshot_reset(snapshot, handle->list, error);
+	for (size_t i = 0; !result && i < handle->info.nr_rings; i++) {
+		int attempts = ATTEMPTS;
+
+		while (!result && !mcl_add_latest(snapshot, &handle->rings[i], window_ns)) {
+			if (!--attempts)
+				result = mcl_fail(error, EAGAIN,
+						  "the samples were overwritten while being read");
+		}
+	}
+	return result;
+}
+
+static int take_by_ioctl(struct memcounters *handle, struct memcounters_snapshot *snapshot,
+			 uint64_t window_ns, unsigned int flags, struct memcounters_error *error)
+{
+	struct memcounters_snapshot_request request = { .flags = flags, .window_ns = window_ns };
+	struct mcl_buffer *buffer = &handle->snapshot_buffer;
+	const struct memcounters_record *record;
+	int result;
+
+	for (;;) {
+		result = mcl_buffer_reserve(buffer, handle->info.snapshot_size, error);
+		if (result)
+			return result;
+		request.generation = handle->info.generation;
+		request.records = (uintptr_t)buffer->data;
+		request.size = handle->info.snapshot_size;
+		if (!ioctl(handle->fd, MEMCOUNTERS_IOC_SNAPSHOT, &request))
+			break;
+		if (errno != ESTALE)
+			return mcl_fail_errno(error, "take a snapshot");
+		result = memcounters_list(handle, error);
+		if (result)
+			return result;
+	}
+
+	result = mcl_snapshot_reset(snapshot, handle->list, error);
+	for (size_t offset = 0; !result && offset < request.size; offset += record->size) {
+		record = (const void *)(buffer->data + offset);
+		mcl_add_record(snapshot, record);
+	}
+	return result;
+}
+
+int memcounters_snapshot_take(struct memcounters *handle, struct memcounters_snapshot *snapshot,
+			      uint64_t window_ns, unsigned int flags,
+			      struct memcounters_error *error)
+{
+	if (handle->mapped && !flags)
+		return take_mapped(handle, snapshot, window_ns, error);
+	return take_by_ioctl(handle, snapshot, window_ns, flags, error);
+}
+
+const struct memcounters_figure *
+memcounters_snapshot_get(const struct memcounters_snapshot *snapshot, size_t index)
+{
+	return index < snapshot->count ? &snapshot->figures[index] : NULL;
+}
+
+const struct memcounters_figure *
+memcounters_snapshot_find(const struct memcounters_snapshot *snapshot, const char *name, int socket)
+{
+	for (size_t i = 0; i < snapshot->count; i++) {
+		const struct memcounters_figure *figure = &snapshot->figures[i];
+
+		if (figure->socket == socket && figure->channel == MEMCOUNTERS_NOWHERE &&
+		    !strcmp(figure->series->name, name))
+			return figure;
+	}
+	return NULL;
+}
