@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef BOARD_H
+#define BOARD_H
+
+#include <linux/spinlock.h>
+#include <linux/types.h>
+
+#define MAX_SOCKETS	2
+#define NR_CHANNELS	6
+
+/* What really happens on a socket, in bytes or microjoules. */
+enum flow_id {
+	DDR_READ,
+	DDR_WRITE,
+	PMM_READ,
+	PMM_WRITE,
+	ENERGY_PKG,
+	ENERGY_CORES,
+	ENERGY_RAM,
+	ENERGY_GPU,
+	ENERGY_PSYS,
+	NR_FLOWS
+};
+
+/* What the drivers did to the registers, for tests to look at. */
+struct board_statistics {
+	u64 register_reads;
+	u64 imc_wraps;
+	u64 rapl_wraps;
+};
+
+/* Protects all of the board's state; the functions below expect it held. */
+extern raw_spinlock_t board_lock;
+extern struct board_statistics board_statistics;
+
+const char *flow_name(enum flow_id id);
+u64 flow_rate(unsigned int socket, enum flow_id id);
+u64 flow_total(unsigned int socket, enum flow_id id, u64 time_ns);
+void flow_set_rate(unsigned int socket, enum flow_id id, u64 rate);
+void flows_reset(void);
+
+void imc_wrap_in(u64 ns);
+void imc_step_back(u64 counts);
+void rapl_wrap_in(u64 ns);
+
+/* These take the lock themselves. */
+int imc_init(void);
+int rapl_init(void);
+
+#endif /* BOARD_H */

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The truth that the registers report: quantities that grow at set rates. */
+
+#include <linux/math64.h>
+#include <linux/timekeeping.h>
+
+#include "board.h"
+
+#define MB	1000000ULL
+#define WATTS	1000000ULL
+
+/* No two rates are alike, so that a swap shows. */
+static const struct {
+	const char *name;
+	u64 rate[MAX_SOCKETS];
+} defaults[NR_FLOWS] = {
+	[DDR_READ]	= { "ddr.read",		{ 20000 * MB, 32000 * MB } },
+	[DDR_WRITE]	= { "ddr.write",	{ 8000 * MB, 12000 * MB } },
+	[PMM_READ]	= { "pmm.read",		{ 3000 * MB, 5000 * MB } },
+	[PMM_WRITE]	= { "pmm.write",	{ 700 * MB, 1100 * MB } },
+	[ENERGY_PKG]	= { "energy.pkg",	{ 120 * WATTS, 150 * WATTS } },
+	[ENERGY_CORES]	= { "energy.cores",	{ 80 * WATTS, 95 * WATTS } },
+	[ENERGY_RAM]	= { "energy.ram",	{ 18 * WATTS, 26 * WATTS } },
+	[ENERGY_GPU]	= { "energy.gpu",	{ 7 * WATTS, 9 * WATTS } },
+	/* One figure for the platform, which either socket can read. */
+	[ENERGY_PSYS]	= { "energy.psys",	{ 400 * WATTS, 400 * WATTS } },
+};
+
+static struct flow {
+	u64 rate;
+	u64 since_ns;
+	u64 total;
+} flows[MAX_SOCKETS][NR_FLOWS];
+
+const char *flow_name(enum flow_id id)
+{
+	return defaults[id].name;
+}
+
+u64 flow_rate(unsigned int socket, enum flow_id id)
+{
+	return flows[socket][id].rate;
+}
+
+u64 flow_total(unsigned int socket, enum flow_id id, u64 time_ns)
+{
+	const struct flow *flow = &flows[socket][id];
+
+	if (time_ns < flow->since_ns)
+		return flow->total;
+	return flow->total + mul_u64_u64_div_u64(flow->rate, time_ns - flow->since_ns,
+						 NSEC_PER_SEC);
+}
+
+void flow_set_rate(unsigned int socket, enum flow_id id, u64 rate)
+{
+	u64 now_ns = ktime_get_mono_fast_ns();
+
+	flows[socket][id] = (struct flow){ rate, now_ns, flow_total(socket, id, now_ns) };
+}
+
+void flows_reset(void)
+{
+	unsigned int socket, id;
+
+	for (socket = 0; socket < MAX_SOCKETS; socket++) {
+		for (id = 0; id < NR_FLOWS; id++)
+			flow_set_rate(socket, id, defaults[id].rate[socket]);
+	}
+}

@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A simulated two-socket board, for QEMU guests only. It presents registers, so
+ * that the kernel's own intel_uncore and rapl drivers run on it unchanged. It
+ * cannot be unloaded. Tests steer it through debugfs, under board/.
+ */
+
+#include <linux/debugfs.h>
+#include <linux/dmi.h>
+#include <linux/module.h>
+
+#include "board.h"
+
+DEFINE_RAW_SPINLOCK(board_lock);
+struct board_statistics board_statistics;
+
+static struct rate_file {
+	unsigned int socket;
+	enum flow_id flow;
+} rate_files[MAX_SOCKETS][NR_FLOWS];
+
+static int get_rate(void *data, u64 *rate)
+{
+	const struct rate_file *file = data;
+
+	guard(raw_spinlock_irqsave)(&board_lock);
+	*rate = flow_rate(file->socket, file->flow);
+	return 0;
+}
+
+static int set_rate(void *data, u64 rate)
+{
+	const struct rate_file *file = data;
+
+	guard(raw_spinlock_irqsave)(&board_lock);
+	flow_set_rate(file->socket, file->flow, rate);
+	return 0;
+}
+DEFINE_DEBUGFS_ATTRIBUTE(rate_operations, get_rate, set_rate, "%llu\n");
+
+static void reset(u64 unused)
+{
+	flows_reset();
+}
+
+static void wrap_in_ms(u64 ms)
+{
+	imc_wrap_in(ms * NSEC_PER_MSEC);
+	rapl_wrap_in(ms * NSEC_PER_MSEC);
+}
+
+static struct action {
+	const char *name;
+	void (*run)(u64 value);
+} actions[] = {
+	{ "reset", reset },
+	{ "wrap_in_ms", wrap_in_ms },
+	{ "step_back", imc_step_back },
+};
+
+static int run_action(void *data, u64 value)
+{
+	const struct action *action = data;
+
+	guard(raw_spinlock_irqsave)(&board_lock);
+	action->run(value);
+	return 0;
+}
+DEFINE_DEBUGFS_ATTRIBUTE(action_operations, NULL, run_action, "%llu\n");
+
+static void __init create_files(void)
+{
+	struct dentry *top = debugfs_create_dir(KBUILD_MODNAME, NULL), *folder;
+	unsigned int socket, i;
+	char name[16];
+
+	debugfs_create_u64("register_reads", 0400, top, &board_statistics.register_reads);
+	debugfs_create_u64("imc_wraps", 0400, top, &board_statistics.imc_wraps);
+	debugfs_create_u64("rapl_wraps", 0400, top, &board_statistics.rapl_wraps);
+	for (i = 0; i < ARRAY_SIZE(actions); i++)
+		debugfs_create_file_unsafe(actions[i].name, 0200, top, &actions[i],
+					   &action_operations);
+
+	for (socket = 0; socket < MAX_SOCKETS; socket++) {
+		snprintf(name, sizeof(name), "socket%u", socket);
+		folder = debugfs_create_dir(name, top);
+		for (i = 0; i < NR_FLOWS; i++) {
+			rate_files[socket][i] = (struct rate_file){ socket, i };
+			debugfs_create_file_unsafe(flow_name(i), 0600, folder,
+						   &rate_files[socket][i], &rate_operations);
+		}
+	}
+}
+
+static int __init board_init(void)
+{
+	int err;
+
+	if (!dmi_match(DMI_SYS_VENDOR, "QEMU")) {
+		pr_err("board: this fakes registers, and loads only in a QEMU guest\n");
+		return -ENODEV;
+	}
+
+	flows_reset();
+	err = rapl_init();
+	if (err)
+		return err;
+	/* The probes and any bus are in use by now, so the module has to stay. */
+	WARN_ON(imc_init());
+	create_files();
+	return 0;
+}
+module_init(board_init);
+
+MODULE_DESCRIPTION("Simulated Cascade Lake registers, for testing memcounters");
+MODULE_LICENSE("GPL");

@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0
+/* RAPL's registers. QEMU reads unknown MSRs as 0; return probes put in the rest. */
+
+#include <linux/kprobes.h>
+#include <linux/math64.h>
+#include <linux/timekeeping.h>
+#include <linux/topology.h>
+#include <asm/msr-index.h>
+
+#include "board.h"
+
+#define ENERGY_UNIT_SHIFT	14
+#define SERVER_MODEL		0x55
+
+static const struct domain {
+	u32 msr;
+	enum flow_id flow;
+} domains[] = {
+	{ MSR_PKG_ENERGY_STATUS, ENERGY_PKG },
+	{ MSR_PP0_ENERGY_STATUS, ENERGY_CORES },
+	{ MSR_DRAM_ENERGY_STATUS, ENERGY_RAM },
+	{ MSR_PP1_ENERGY_STATUS, ENERGY_GPU },
+	{ MSR_PLATFORM_ENERGY_STATUS, ENERGY_PSYS },
+};
+
+static struct status_register {
+	u32 offset;
+	u32 last_read;
+} registers[MAX_SOCKETS][ARRAY_SIZE(domains)];
+
+/* As in hardware, it moves once a millisecond. */
+static u32 counts_until(unsigned int socket, enum flow_id flow, u64 time_ns)
+{
+	/* A server's DRAM domain ignores the unit register. */
+	bool fixed_unit = flow == ENERGY_RAM && boot_cpu_data.x86_model == SERVER_MODEL;
+
+	return mul_u64_u64_div_u64(flow_total(socket, flow, rounddown(time_ns, NSEC_PER_MSEC)),
+				   BIT(fixed_unit ? 16 : ENERGY_UNIT_SHIFT), 1000000);
+}
+
+void rapl_wrap_in(u64 ns)
+{
+	u64 time_ns = ktime_get_mono_fast_ns() + ns;
+	unsigned int socket, i;
+
+	for (socket = 0; socket < MAX_SOCKETS; socket++) {
+		for (i = 0; i < ARRAY_SIZE(domains); i++)
+			registers[socket][i] = (struct status_register){
+				.offset = -counts_until(socket, domains[i].flow, time_ns),
+			};
+	}
+}
+
+static u32 read_domain(const struct domain *domain)
+{
+	unsigned int socket = topology_physical_package_id(smp_processor_id());
+	struct status_register *status = &registers[socket][domain - domains];
+	u32 value;
+
+	guard(raw_spinlock_irqsave)(&board_lock);
+	value = status->offset + counts_until(socket, domain->flow, ktime_get_mono_fast_ns());
+	board_statistics.register_reads++;
+	board_statistics.rapl_wraps += value < status->last_read;
+	status->last_read = value;
+	return value;
+}
+
+/* Remembers the domain, or NULL for the unit register; passes over other MSRs. */
+static int on_entry(struct kretprobe_instance *call, struct pt_regs *regs)
+{
+	const struct domain **wanted = (void *)call->data;
+	u32 msr = regs_get_kernel_argument(regs, 0);
+
+	for (*wanted = domains; *wanted < domains + ARRAY_SIZE(domains); ++*wanted) {
+		if ((*wanted)->msr == msr)
+			return 0;
+	}
+	*wanted = NULL;
+	return msr != MSR_RAPL_POWER_UNIT;
+}
+
+static int on_return(struct kretprobe_instance *call, struct pt_regs *regs)
+{
+	const struct domain **wanted = (void *)call->data;
+
+	regs_set_return_value(regs, *wanted ? read_domain(*wanted) : ENERGY_UNIT_SHIFT << 8);
+	return 0;
+}
+
+#define MSR_PROBE(function) (&(struct kretprobe){	\
+	.kp.symbol_name = function,			\
+	.entry_handler = on_entry,			\
+	.handler = on_return,				\
+	.data_size = sizeof(const struct domain *),	\
+})
+
+static struct kretprobe *probes[] = {
+	MSR_PROBE("native_read_msr"),
+	MSR_PROBE("native_read_msr_safe"),
+};
+
+int __init rapl_init(void)
+{
+	/* The driver hides a domain that reads 0, so start far from it. */
+	scoped_guard(raw_spinlock_irqsave, &board_lock)
+		rapl_wrap_in(100ULL * NSEC_PER_SEC);
+	return register_kretprobes(probes, ARRAY_SIZE(probes));
+}

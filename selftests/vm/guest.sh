@@ -1,0 +1,103 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# shellcheck disable=SC2154 # common.sh sets the paths
+# Builds the modules for a kernel, and boots guests with them.
+
+# Mirrors the sources as links, because Kbuild writes its output beside them.
+stage_sources() {
+	local tree=$1
+
+	mkdir -p "$tree"
+	find "$tree" -type l -delete
+	(cd "$top" && find Kbuild VERSION uapi module selftests/hardware ! -type d \
+		! -name '*.o' ! -name '*.ko' ! -name '*.mod*' ! -name '.*' ! -name probed.h \
+		! -name 'Module.symvers' ! -name modules.order -print0) |
+		while IFS= read -rd '' file; do
+			[ -d "$tree/${file%/*}" ] || [ "${file%/*}" = "$file" ] ||
+				mkdir -p "$tree/${file%/*}"
+			ln -s "$top/$file" "$tree/$file"
+		done
+}
+
+# Usage: kbuild KERNEL FOLDER [ARGUMENT]...
+kbuild() {
+	local kernel=$1 folder=$2
+
+	shift 2
+	# Debian's 6.1 headers cannot make BTF, and say so for each module.
+	MAKEFLAGS='' make -s -j"$(nproc)" -C "$cache/$kernel/headers" M="$folder" "$@" modules 2>&1 |
+		sed '/^Skipping BTF generation/d'
+}
+
+# Usage: build_modules FOLDERS KERNEL, with the folders relative to the top.
+build_modules() {
+	local folders=$1 kernel=$2 tree=$build/kernel/$2 folder
+
+	stage_sources "$tree"
+	for folder in $folders; do
+		kbuild "$kernel" "$(realpath "$tree/$folder")"
+	done
+}
+
+# Copies programs into a guest's /usr/bin, with the libraries that they need.
+add_programs() {
+	local root=$1
+
+	shift
+	mkdir -p "$root/usr/bin"
+	cp "$@" "$root/usr/bin"
+	{ ldd "$@" || true; } | awk '/^\t/ { for (i = 1; i <= NF; i++) if ($i ~ /^\//) print $i }' |
+		sort -u | xargs -r cp -L --parents -t "$root"
+}
+
+# Lays out a guest's files, apart from /job and its programs.
+make_root() {
+	local root=$1 kernel=$2
+
+	rm -rf "$root"
+	mkdir -p "$root"/{bin,modules}
+	cp /bin/busybox "$root/bin"
+	install -m 755 "$vm/init" "$root/init"
+	cp "$cache/$kernel"/drivers/*.ko "$root/modules"
+	find "$build/kernel/$kernel" -name '*.ko' -exec cp -t "$root/modules" {} +
+	chmod -R a+rX "$root"
+}
+
+# Usage: run_qemu FOLDER KERNEL MACHINE SECONDS
+run_qemu() {
+	local folder=$1 kernel=$2 machine=$3 seconds=$4 cpu clock accel
+
+	read -r _ cpu clock < <(grep "^${machine}[[:space:]]" "$vm/machines") ||
+		die "no machine is called '$machine'; see $vm/machines"
+	accel=(-accel 'tcg,thread=multi')
+	[ "$clock" = real ] || accel=(-accel tcg -icount 'shift=0,sleep=off')
+
+	# intel_uncore refuses to load under a hypervisor.
+	timeout --foreground "$seconds" qemu-system-x86_64 -nodefaults -display none -no-reboot \
+		"${accel[@]}" -cpu "$cpu,-hypervisor,check=off" -smp 4,sockets=2,cores=2 -m 1G \
+		-object memory-backend-ram,id=m0,size=512M -numa node,cpus=0-1,memdev=m0 \
+		-object memory-backend-ram,id=m1,size=512M -numa node,cpus=2-3,memdev=m1 \
+		-serial "file:$folder/console.log" -serial file:/dev/stdout \
+		-kernel "$cache/$kernel/vmlinuz" -initrd "$folder/initramfs" \
+		-append "console=ttyS0 loglevel=5 panic=-1 oops=panic mitigations=off \
+			tsc=reliable no_timer_check cryptomgr.notests" \
+		</dev/null 2>"$folder/qemu.log"
+}
+
+# Boots FOLDER/root and prints what its job writes. Arguments as for run_qemu.
+boot() {
+	local folder=$1 attempt status
+
+	(cd "$folder/root" && find . | cpio --quiet -o -H newc -R 0:0) >"$folder/initramfs"
+	for attempt in 1 2 3; do
+		status=0
+		run_qemu "$@" | cat || status=$?
+		# Under QEMU a boot now and then ends before anything of ours has run.
+		if [ "$status" -gt 124 ] || grep -qs 'guest: init is running' "$folder/console.log"; then
+			break
+		fi
+		say "boot $attempt of $3 on $2 did not reach init: $(tail -qn 1 "$folder"/{qemu,console}.log)"
+	done
+	rm -f "$folder/initramfs"
+	return "$status"
+}
