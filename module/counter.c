@@ -26,7 +26,8 @@ struct mc_counter *mc_counter_get(struct list_head *counters, const struct mc_pm
 	strscpy(counter->pmu_name, pmu->name, sizeof(counter->pmu_name));
 	counter->config = *config;
 	counter->event = event;
-	counter->step = mc_step_missing(MEMCOUNTERS_REASON_NO_SAMPLE);
+	/* Until its baseline is read, whatever its series lacked it for still holds. */
+	counter->step = mc_step_missing(MEMCOUNTERS_REASON_NONE);
 	list_add_tail(&counter->node, counters);
 	return counter;
 }

@@ -46,7 +46,7 @@ bool mc_demand_idle(void)
 }
 
 /* Whether a sweep made on request began at or after @since_ns. */
-bool mc_demand_swept(const struct mc_sampler *sampler, u64 since_ns)
+static bool has_swept(const struct mc_sampler *sampler, u64 since_ns)
 {
 	/* Pairs with publish_fresh(). */
 	return smp_load_acquire(&sampler->fresh_ns) >= since_ns;
@@ -55,10 +55,7 @@ bool mc_demand_swept(const struct mc_sampler *sampler, u64 since_ns)
 static bool has_sample(const struct mc_sampler *sampler, u64 since_ns)
 {
 	/* Pairs with publish_sample(). */
-	if (smp_load_acquire(&sampler->published_ns) < since_ns)
-		return false;
-	/* The first sample is only a baseline. */
-	return READ_ONCE(sampler->sequence) > 1;
+	return smp_load_acquire(&sampler->measured_ns) > since_ns;
 }
 
 static int wait_for_all(bool (*done)(const struct mc_sampler *, u64), u64 since_ns, long timeout)
@@ -85,14 +82,10 @@ int mc_demand_recent_samples(void)
 			    PATIENCE + nsecs_to_jiffies(allowance_ns));
 }
 
-/**
- * mc_demand_sweep() - have every running sampler sweep, and wait for that
- * @since_ns: the present time; mc_demand_swept() tells which samplers complied
- *
- * Return: 0, or -ERESTARTSYS if the caller is being killed.
- */
-int mc_demand_sweep(u64 since_ns)
+/* Has every running sampler make a sweep that starts after now, and waits for it. */
+int mc_demand_sweep(void)
 {
+	u64 since_ns = ktime_get_ns();
 	struct mc_sampler *sampler;
 	unsigned int i;
 
@@ -100,5 +93,5 @@ int mc_demand_sweep(u64 since_ns)
 		if (!atomic_xchg(&sampler->fresh_wanted, 1))
 			wake_up_process(sampler->thread);
 	}
-	return wait_for_all(mc_demand_swept, since_ns, PATIENCE);
+	return wait_for_all(has_swept, since_ns, PATIENCE);
 }

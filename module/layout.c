@@ -136,8 +136,6 @@ int mc_layout_update_ring(struct mc_sampler *sampler)
 	if (!ring)
 		return -ENOMEM;
 	mc_ring_inherit(ring, old);
-	/* The new ring has no fresh slot yet, whatever a waiter was told. */
-	WRITE_ONCE(sampler->fresh_ns, 0);
 	rcu_assign_pointer(sampler->ring, ring);
 	WRITE_ONCE(old->header->device_generation, ring->generation);
 	mc_ring_retire(old);

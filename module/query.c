@@ -5,7 +5,6 @@
  */
 
 #include <linux/delay.h>
-#include <linux/ktime.h>
 #include <linux/sched.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
@@ -174,20 +173,20 @@ int mc_query_series(struct memcounters_list *list)
 
 /* Puts one ring's record into @buffer, and returns its size or an errno. */
 static ssize_t snapshot_ring(const struct mc_sampler *sampler,
-			     const struct memcounters_snapshot_request *request, u64 asked_ns,
+			     const struct memcounters_snapshot_request *request,
 			     struct mc_record_buffer *buffer)
 {
+	bool fresh = request->flags & MEMCOUNTERS_SNAPSHOT_NOW;
 	unsigned int attempts = MC_RING_ATTEMPTS;
 	const struct mc_ring *ring;
 	struct mc_window window;
-	bool filled, fresh;
+	bool filled;
 	size_t size;
 
 	do {
 		rcu_read_lock();
 		ring = ring_in(sampler, request->generation);
 		size = ring ? mc_record_size(ring) : 0;
-		fresh = asked_ns && mc_demand_swept(sampler, asked_ns);
 		filled = ring && size <= buffer->capacity &&
 			 mc_window_latest(ring, request->window_ns, fresh, &window) &&
 			 mc_record_fill(buffer->record, ring, &window);
@@ -211,7 +210,6 @@ int mc_query_snapshot(struct memcounters_snapshot_request *request)
 	void __user *to = u64_to_user_ptr(request->records);
 	struct mc_record_buffer buffer = {};
 	struct mc_sampler *sampler;
-	u64 asked_ns = 0;
 	u32 written = 0, i;
 	ssize_t size;
 	int err = 0;
@@ -221,14 +219,13 @@ int mc_query_snapshot(struct memcounters_snapshot_request *request)
 	if (request->generation != mc_layout_generation())
 		return -ESTALE;
 	if (request->flags & MEMCOUNTERS_SNAPSHOT_NOW) {
-		asked_ns = ktime_get_ns();
-		err = mc_demand_sweep(asked_ns);
+		err = mc_demand_sweep();
 		if (err)
 			return err;
 	}
 
 	mc_for_each_sampler(sampler, i) {
-		size = snapshot_ring(sampler, request, asked_ns, &buffer);
+		size = snapshot_ring(sampler, request, &buffer);
 		if (size < 0)
 			err = size;
 		else if (size > request->size - written)

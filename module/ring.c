@@ -91,15 +91,12 @@ struct mc_ring *mc_ring_create(const struct memcounters_series *series, u32 nr_s
 	return ring;
 }
 
-static void inherit_sample(struct mc_ring *ring, const struct mc_ring *old, u64 sequence)
+static void inherit_slot(const struct mc_ring *ring, struct memcounters_slot *to,
+			 const struct mc_ring *old, const struct memcounters_slot *from)
 {
-	const struct memcounters_slot *from = slot_of(old, sequence);
-	struct memcounters_slot *to = mc_ring_begin(ring, sequence);
 	u32 i, j = 0;
 
-	to->sweep_ns = from->sweep_ns;
-	to->tick = from->tick;
-	to->time_ns = from->time_ns;
+	*to = *from;
 	for (i = 0; i < ring->nr_series; i++) {
 		while (j < old->nr_series && old->series[j].id < ring->series[i].id)
 			j++;
@@ -111,7 +108,6 @@ static void inherit_sample(struct mc_ring *ring, const struct mc_ring *old, u64 
 			to->values[i].missing_ns = from->time_ns;
 		}
 	}
-	mc_ring_commit(ring, to);
 }
 
 /**
@@ -127,9 +123,11 @@ void mc_ring_inherit(struct mc_ring *ring, const struct mc_ring *old)
 	u64 sequence;
 
 	for (sequence = mc_ring_oldest(old, newest); sequence <= newest; sequence++) {
-		inherit_sample(ring, old, sequence);
+		inherit_slot(ring, slot_of(ring, sequence), old, slot_of(old, sequence));
 		cond_resched();
 	}
+	inherit_slot(ring, ring->fresh, old, old->fresh);
+	ring->header->head = old->header->head;
 	ring->header->flags = old->header->flags;
 }
 

@@ -103,6 +103,8 @@ static void publish_sample(struct mc_sampler *sampler, u32 stride)
 	mc_ring_commit(ring, slot);
 	if (!mc_ring_running(ring))
 		set_running(ring, true);
+	else	/* Pairs with demand.c, whose callers go on to read the sample. */
+		smp_store_release(&sampler->measured_ns, sampler->swept_ns);
 
 	if (sampler->stride)
 		WRITE_ONCE(sampler->cost.missed_ticks, sampler->cost.missed_ticks +
@@ -110,8 +112,7 @@ static void publish_sample(struct mc_sampler *sampler, u32 stride)
 	sampler->stride = stride;
 	sampler->tick = tick;
 	WRITE_ONCE(sampler->sequence, sampler->sequence + 1);
-	/* Pairs with demand.c, whose callers go on to read the sample. */
-	smp_store_release(&sampler->published_ns, sampler->swept_ns);
+	sampler->published_ns = sampler->swept_ns;
 	mc_wakeups_fire(&sampler->wakeups, sampler->sequence);
 }
 
@@ -259,6 +260,7 @@ static void announce_halt(struct mc_sampler *sampler)
 	publish_series_states(sampler);
 	set_running(mc_sampler_own_ring(sampler), false);
 	sampler->stride = 0;
+	WRITE_ONCE(sampler->measured_ns, 0);
 	mc_wakeups_fire(&sampler->wakeups, U64_MAX);
 	wake_up_all(&sampler->progress);
 }

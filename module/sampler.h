@@ -27,8 +27,9 @@
  * @series_changed: the ring's copy of some status or reason is out of date
  * @sequence: the number of the last sample
  * @tick: its tick
- * @stride: the stride in force ever since, or 0 if there was a break
  * @published_ns: its time
+ * @stride: the stride in force ever since, or 0 if there was a break
+ * @measured_ns: @published_ns, or 0 until there is more than a baseline
  * @fresh_wanted: somebody waits for a sweep
  * @fresh_ns: when the last sweep made on request began
  * @progress: woken after each sweep, and by a halt
@@ -56,9 +57,10 @@ struct mc_sampler {
 	bool series_changed;
 	u64 sequence;
 	u64 tick;
+	u64 published_ns;
 	u32 stride;
 
-	u64 published_ns;
+	u64 measured_ns;
 	atomic_t fresh_wanted;
 	u64 fresh_ns;
 	wait_queue_head_t progress;

@@ -38,8 +38,8 @@ static void add_part(struct mc_tally *whole, const struct mc_tally *part)
 	whole->amount += part->amount;
 	whole->divisor += part->divisor;
 	whole->nr_estimated += part->nr_estimated;
-	if (part->nr_missing) {
-		whole->nr_missing++;
+	whole->nr_missing += part->nr_missing;
+	if (part->reason) {
 		whole->reason = part->reason;
 		whole->error = part->error;
 	}
@@ -62,6 +62,8 @@ static bool credit(struct mc_series *series, const struct mc_tally *tally, u64 s
 		series->value.missing_ns += DIV_ROUND_UP_ULL(span_ns * tally->nr_missing, nr_parts);
 		status = tally->nr_missing < nr_parts ? MEMCOUNTERS_STATUS_PARTIAL :
 							MEMCOUNTERS_STATUS_UNAVAILABLE;
+	}
+	if (tally->reason) {
 		changed = public->reason != tally->reason || public->error != tally->error;
 		public->reason = tally->reason;
 		public->error = tally->error;

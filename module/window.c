@@ -28,7 +28,7 @@ static bool find_start(const struct mc_ring *ring, u64 length_ns, struct mc_wind
  * mc_window_latest() - find the window that ends now
  * @ring: the ring
  * @length_ns: the length wanted; the window has at least one sample
- * @fresh: end at the latest sweep made on request, not at the newest sample
+ * @fresh: end at the latest sweep made on request, if no sample is newer
  * @window: the result
  *
  * Return: false if the writer got in the way, and the caller should try again.
@@ -36,9 +36,13 @@ static bool find_start(const struct mc_ring *ring, u64 length_ns, struct mc_wind
 bool mc_window_latest(const struct mc_ring *ring, u64 length_ns, bool fresh,
 		      struct mc_window *window)
 {
-	window->halted = !fresh && !mc_ring_running(ring);
-	if (fresh ? !mc_slot_view(ring->fresh, &window->to) : !mc_ring_newest(ring, &window->to))
+	struct mc_sample requested;
+
+	window->halted = !mc_ring_running(ring);
+	if (!mc_ring_newest(ring, &window->to) || (fresh && !mc_slot_view(ring->fresh, &requested)))
 		return false;
+	if (fresh && requested.sequence && requested.time_ns >= window->to.time_ns)
+		window->to = requested;
 
 	if (!window->to.sequence) {
 		window->from = window->to;

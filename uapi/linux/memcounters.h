@@ -399,7 +399,8 @@ struct memcounters_list {
 
 /*
  * End the window at a sweep that starts after this call does. Such sweeps are
- * shared among callers, at most one a millisecond, and enter no ring.
+ * shared among callers, at most one a millisecond, and enter no ring. A ring that
+ * is halted, or does not answer in 250 ms, gives the latest values that it has.
  */
 #define MEMCOUNTERS_SNAPSHOT_NOW	(1U << 0)
 

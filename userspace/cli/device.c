@@ -107,7 +107,7 @@ enum memcounters_reason reason_of(const struct memcounters_series *series)
 		return MEMCOUNTERS_REASON_NONE;
 	if (series->status == MEMCOUNTERS_STATUS_ESTIMATED)
 		return MEMCOUNTERS_REASON_SHARED;
-	return series->reason;
+	return series->reason ? series->reason : MEMCOUNTERS_REASON_NO_SAMPLE;
 }
 
 /* Puts the status and its reason; a table has the reason in plain words. */
