@@ -2,6 +2,7 @@
 #ifndef BOARD_H
 #define BOARD_H
 
+#include <linux/ktime.h>
 #include <linux/spinlock.h>
 #include <linux/types.h>
 
@@ -46,5 +47,6 @@ void rapl_wrap_in(u64 ns);
 /* These take the lock themselves. */
 int imc_init(void);
 int rapl_init(void);
+int turns_init(void);
 
 #endif /* BOARD_H */

@@ -2,7 +2,6 @@
 /* The truth that the registers report: quantities that grow at set rates. */
 
 #include <linux/math64.h>
-#include <linux/timekeeping.h>
 
 #include "board.h"
 

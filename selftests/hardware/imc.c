@@ -2,7 +2,6 @@
 /* Cascade Lake's memory controllers, as PCI configuration space on virtual buses. */
 
 #include <linux/pci.h>
-#include <linux/timekeeping.h>
 
 #include "board.h"
 

@@ -106,7 +106,7 @@ static int __init board_init(void)
 	if (err)
 		return err;
 	/* The probes and any bus are in use by now, so the module has to stay. */
-	WARN_ON(imc_init());
+	WARN_ON(imc_init() ?: turns_init());
 	create_files();
 	return 0;
 }

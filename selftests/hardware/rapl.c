@@ -3,7 +3,6 @@
 
 #include <linux/kprobes.h>
 #include <linux/math64.h>
-#include <linux/timekeeping.h>
 #include <linux/topology.h>
 #include <asm/msr-index.h>
 

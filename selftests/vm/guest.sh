@@ -10,11 +10,10 @@ stage_sources() {
 	mkdir -p "$tree"
 	find "$tree" -type l -delete
 	(cd "$top" && find Kbuild VERSION uapi module selftests/hardware ! -type d \
-		! -name '*.o' ! -name '*.ko' ! -name '*.mod*' ! -name '.*' ! -name probed.h \
-		! -name 'Module.symvers' ! -name modules.order -print0) |
-		while IFS= read -rd '' file; do
-			[ -d "$tree/${file%/*}" ] || [ "${file%/*}" = "$file" ] ||
-				mkdir -p "$tree/${file%/*}"
+		\( -name 'Kbuild*' -o -name VERSION -o -name '*.[ch]' \) \
+		! -name '*.mod.c' ! -name probed.h) |
+		while read -r file; do
+			mkdir -p "$tree/$(dirname "$file")"
 			ln -s "$top/$file" "$tree/$file"
 		done
 }
@@ -80,7 +79,7 @@ run_qemu() {
 		-serial "file:$folder/console.log" -serial file:/dev/stdout \
 		-kernel "$cache/$kernel/vmlinuz" -initrd "$folder/initramfs" \
 		-append "console=ttyS0 loglevel=5 panic=-1 oops=panic mitigations=off \
-			tsc=reliable no_timer_check cryptomgr.notests" \
+			maxcpus=1 tsc=reliable no_timer_check cryptomgr.notests" \
 		</dev/null 2>"$folder/qemu.log"
 }
 

@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <linux/prandom.h>
+
+#include "../arith.c"
+#include "suites.h"
+
+#define MICROJOULES_PER_RAPL_COUNT 1000000
+
+static void scales_lines_to_bytes(struct kunit *test)
+{
+	u32 remainder = 0;
+
+	KUNIT_EXPECT_EQ(test, mc_scale_apply(15625000, MC_SCALE(64), &remainder), 1000000000);
+	KUNIT_EXPECT_EQ(test, remainder, 0);
+}
+
+/* Multiplying by a million first would overflow after 4,295 J. */
+static void scales_a_large_energy(struct kunit *test)
+{
+	u32 remainder = 0;
+
+	KUNIT_EXPECT_EQ(test, mc_scale_apply(6000ULL << 32, MICROJOULES_PER_RAPL_COUNT, &remainder),
+			6000000000ULL);
+}
+
+static void pieces_add_up_to_the_whole(struct kunit *test)
+{
+	u64 scale, piece, counts, sum;
+	u32 carried, fresh, round, i;
+	struct rnd_state random;
+
+	prandom_seed_state(&random, 1);
+	for (round = 0; round < 200; round++) {
+		prandom_bytes_state(&random, &scale, sizeof(scale));
+		scale >>= round % 48;
+		counts = 0;
+		sum = 0;
+		carried = 0;
+		fresh = 0;
+		for (i = 0; i < 50; i++) {
+			piece = (u64)prandom_u32_state(&random) << round % 20;
+			counts += piece;
+			sum += mc_scale_apply(piece, scale, &carried);
+		}
+		KUNIT_ASSERT_EQ(test, sum, mc_scale_apply(counts, scale, &fresh));
+		KUNIT_ASSERT_EQ(test, carried, fresh);
+	}
+}
+
+/* Multiplying in 64 bits would overflow at 18.4 GB. */
+static void gives_the_rate_of_a_large_amount(struct kunit *test)
+{
+	KUNIT_EXPECT_EQ(test, mc_mul_div(1200 * SECOND, SECOND, 60 * SECOND), 20 * SECOND);
+	KUNIT_EXPECT_EQ(test, mc_mul_div(U64_MAX, U64_MAX - 1, U64_MAX), U64_MAX - 1);
+	KUNIT_EXPECT_EQ(test, mc_mul_div(7, 3, 2), 10);
+}
+
+static void saturates_rather_than_traps(struct kunit *test)
+{
+	KUNIT_EXPECT_EQ(test, mc_mul_div(U64_MAX, SECOND, 1), U64_MAX);
+	KUNIT_EXPECT_EQ(test, mc_mul_div(7, U64_MAX / 2 + 2, 3), U64_MAX);
+	KUNIT_EXPECT_EQ(test, mc_mul_div(5, U64_MAX - 1, 3), U64_MAX);
+}
+
+static struct kunit_case cases[] = {
+	KUNIT_CASE(scales_lines_to_bytes),
+	KUNIT_CASE(scales_a_large_energy),
+	KUNIT_CASE(pieces_add_up_to_the_whole),
+	KUNIT_CASE(gives_the_rate_of_a_large_amount),
+	KUNIT_CASE(saturates_rather_than_traps),
+	{}
+};
+
+struct kunit_suite mc_arith_suite = { .name = "arith", .test_cases = cases };

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include "../estimate.c"
+#include "suites.h"
+
+static const struct mc_event lines = { .max_per_second = 3 * SECOND };
+static const struct mc_event energy = { .max_per_second = 3 * SECOND, .must_advance = true };
+
+/* Feeds one period of 4 ms to the test's estimator and event, and checks the step. */
+#define EXPECT_STEP(counted, ran_ns, expected, expected_status, expected_reason) do {	\
+	struct mc_observation seen = { counted, ran_ns, 4 * MS };			\
+	struct mc_step step = mc_estimate(&estimator, event, &seen);			\
+											\
+	KUNIT_EXPECT_EQ(test, step.count, expected);					\
+	KUNIT_EXPECT_EQ(test, step.status, MEMCOUNTERS_STATUS_##expected_status);	\
+	KUNIT_EXPECT_EQ(test, step.reason, MEMCOUNTERS_REASON_##expected_reason);	\
+} while (0)
+
+static void idle_memory_is_a_true_zero(struct kunit *test)
+{
+	const struct mc_event *event = &lines;
+	struct mc_estimator estimator = {};
+
+	EXPECT_STEP(0, 4 * MS, 0, OK, NONE);
+	EXPECT_STEP(4000, 4 * MS, 4000, OK, NONE);
+}
+
+static void a_missed_turn_is_neither_zero_nor_a_spike(struct kunit *test)
+{
+	const struct mc_event *event = &lines;
+	struct mc_estimator estimator = {};
+
+	EXPECT_STEP(1000, MS, 4000, ESTIMATED, SHARED);
+	EXPECT_STEP(0, 0, 4000, ESTIMATED, SHARED);
+	/* A run of a microsecond says nothing about the rate. */
+	EXPECT_STEP(9, 1000, 4000, ESTIMATED, SHARED);
+	EXPECT_STEP(3991, 2 * MS - 1000, 8000, ESTIMATED, SHARED);
+	EXPECT_STEP(5000, 4 * MS, 5000, OK, NONE);
+}
+
+static void a_starved_counter_goes_missing(struct kunit *test)
+{
+	const struct mc_event *event = &lines;
+	struct mc_estimator estimator = {};
+	unsigned int i;
+
+	EXPECT_STEP(0, 0, 0, UNAVAILABLE, BUSY);
+	EXPECT_STEP(4000, 4 * MS, 4000, OK, NONE);
+	for (i = 0; i < 62; i++)
+		EXPECT_STEP(0, 0, 4000, ESTIMATED, SHARED);
+	EXPECT_STEP(0, 0, 0, UNAVAILABLE, BUSY);
+	EXPECT_STEP(2000, 2 * MS, 4000, ESTIMATED, SHARED);
+}
+
+static void impossible_steps_are_rejected(struct kunit *test)
+{
+	const struct mc_event *event = &lines;
+	struct mc_estimator estimator = {};
+
+	EXPECT_STEP(BIT_ULL(32), 4 * MS, 0, UNAVAILABLE, REJECTED);
+	EXPECT_STEP(BIT_ULL(48) - 1000, 4 * MS, 0, UNAVAILABLE, REJECTED);
+	EXPECT_STEP(-1000ULL, 4 * MS, 0, UNAVAILABLE, REJECTED);
+	EXPECT_STEP(12000000, 4 * MS, 12000000, OK, NONE);
+}
+
+static void energy_that_stands_still_is_not_zero_watts(struct kunit *test)
+{
+	const struct mc_event *event = &energy;
+	struct mc_estimator estimator = {};
+	unsigned int i;
+
+	EXPECT_STEP(0, 4 * MS, 0, UNAVAILABLE, NOT_COUNTING);
+	EXPECT_STEP(500, 4 * MS, 500, OK, NONE);
+	for (i = 0; i < 25; i++)
+		EXPECT_STEP(0, 4 * MS, 0, OK, NONE);
+	EXPECT_STEP(0, 4 * MS, 0, UNAVAILABLE, NOT_COUNTING);
+}
+
+static struct kunit_case cases[] = {
+	KUNIT_CASE(idle_memory_is_a_true_zero),
+	KUNIT_CASE(a_missed_turn_is_neither_zero_nor_a_spike),
+	KUNIT_CASE(a_starved_counter_goes_missing),
+	KUNIT_CASE(impossible_steps_are_rejected),
+	KUNIT_CASE(energy_that_stands_still_is_not_zero_watts),
+	{}
+};
+
+struct kunit_suite mc_estimate_suite = { .name = "estimate", .test_cases = cases };

@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include "../series.c"
+#include "suites.h"
+
+#define NR_CHANNELS 3
+
+struct die {
+	struct list_head series;
+	struct mc_series whole, channels[NR_CHANNELS];
+	struct mc_counter counters[NR_CHANNELS];
+};
+
+static int make_die(struct kunit *test)
+{
+	struct die *die = kunit_kzalloc(test, sizeof(*die), GFP_KERNEL);
+	unsigned int i;
+
+	if (!die)
+		return -ENOMEM;
+	INIT_LIST_HEAD(&die->series);
+	list_add_tail(&die->whole.node, &die->series);
+	die->whole.nr_parts = NR_CHANNELS;
+	for (i = 0; i < NR_CHANNELS; i++) {
+		die->channels[i].whole = &die->whole;
+		die->channels[i].counters[0] = &die->counters[i];
+		die->channels[i].nr_counters = 1;
+		die->channels[i].scale = MC_SCALE(64);
+		die->counters[i].step.count = 10 << i;
+		list_add_tail(&die->channels[i].node, &die->series);
+	}
+	test->priv = die;
+	return 0;
+}
+
+static void a_die_is_the_sum_of_its_channels(struct kunit *test)
+{
+	struct die *die = test->priv;
+
+	KUNIT_EXPECT_FALSE(test, mc_series_accumulate(&die->series, MS));
+	mc_series_accumulate(&die->series, MS);
+	KUNIT_EXPECT_EQ(test, die->channels[1].value.total, 2 * 20 * 64);
+	KUNIT_EXPECT_EQ(test, die->whole.value.total, 2 * 70 * 64);
+	KUNIT_EXPECT_EQ(test, die->whole.value.missing_ns, 0);
+	KUNIT_EXPECT_EQ(test, die->whole.value.estimated_ns, 0);
+}
+
+static void a_missing_channel_makes_the_die_partial(struct kunit *test)
+{
+	struct die *die = test->priv;
+
+	die->counters[1].step = mc_step_missing(MEMCOUNTERS_REASON_REFUSED);
+	die->counters[1].error = EINVAL;
+	die->counters[2].step.status = MEMCOUNTERS_STATUS_ESTIMATED;
+	KUNIT_EXPECT_TRUE(test, mc_series_accumulate(&die->series, 3 * MS));
+	KUNIT_EXPECT_EQ(test, die->channels[1].value.missing_ns, 3 * MS);
+	KUNIT_EXPECT_EQ(test, die->whole.value.total, 50 * 64);
+	KUNIT_EXPECT_EQ(test, die->whole.value.missing_ns, MS);
+	KUNIT_EXPECT_EQ(test, die->whole.value.estimated_ns, 3 * MS);
+	KUNIT_EXPECT_EQ(test, die->whole.public.status, MEMCOUNTERS_STATUS_PARTIAL);
+	KUNIT_EXPECT_EQ(test, die->whole.public.reason, MEMCOUNTERS_REASON_REFUSED);
+	KUNIT_EXPECT_EQ(test, die->whole.public.error, EINVAL);
+}
+
+static void a_die_with_no_channel_left_is_unavailable(struct kunit *test)
+{
+	struct die *die = test->priv;
+	unsigned int i;
+
+	for (i = 0; i < NR_CHANNELS; i++)
+		die->counters[i].step = mc_step_missing(MEMCOUNTERS_REASON_STOPPED);
+	mc_series_accumulate(&die->series, MS + 1);
+	KUNIT_EXPECT_EQ(test, die->whole.value.missing_ns, MS + 1);
+	KUNIT_EXPECT_EQ(test, die->whole.public.status, MEMCOUNTERS_STATUS_UNAVAILABLE);
+}
+
+static struct kunit_case cases[] = {
+	KUNIT_CASE(a_die_is_the_sum_of_its_channels),
+	KUNIT_CASE(a_missing_channel_makes_the_die_partial),
+	KUNIT_CASE(a_die_with_no_channel_left_is_unavailable),
+	{}
+};
+
+struct kunit_suite mc_series_suite = { .name = "series", .init = make_die, .test_cases = cases };

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The kernel's kselftest harness, with this project's fixture and checks. */
+#ifndef SELFTESTS_HARNESS_H
+#define SELFTESTS_HARNESS_H
+
+#include <kselftest_harness.h>
+
+#include "support.h"
+
+/* clang-format off */
+
+/* Each test starts on a machine as it booted, with the module freshly loaded. */
+#define MACHINE_FIXTURE(name)							\
+	FIXTURE(name) { bool unused; };						\
+	FIXTURE_SETUP(name) { reset_machine(); reload(""); }			\
+	FIXTURE_TEARDOWN(name) { }
+
+#define EXPECT_NEAR(expected, seen, tolerance) do {				\
+	const double expected_ = (double)(expected), seen_ = (double)(seen);	\
+										\
+	EXPECT_TRUE(fabs(seen_ - expected_) <= (double)(tolerance))		\
+		TH_LOG("%s is %.6g, not %.6g", #seen, seen_, expected_);	\
+} while (0)
+
+#define EXPECT_WITHIN_PERCENT(expected, seen) EXPECT_NEAR(expected, seen, expected_ / 100)
+
+#define EXPECT_CONTAINS(text, part) do {					\
+	const char *text_ = text;						\
+										\
+	EXPECT_TRUE(strstr(text_, part))					\
+		TH_LOG("no '%s' in: %s", part, text_);				\
+} while (0)
+
+#define EXPECT_STATUS(figure, expected_status, expected_reason) do {		\
+	const struct memcounters_figure *figure_ = figure;			\
+										\
+	EXPECT_EQ(MEMCOUNTERS_STATUS_##expected_status, figure_->status);	\
+	EXPECT_EQ(MEMCOUNTERS_REASON_##expected_reason, figure_->reason);	\
+} while (0)
+
+/* clang-format on */
+
+#endif /* SELFTESTS_HARNESS_H */

@@ -1,0 +1,162 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The guest's clock, modules, CPUs and log. */
+
+#include <stdarg.h>
+#include <sys/klog.h>
+#include <sys/syscall.h>
+#include <time.h>
+
+#include "support.h"
+
+#define BOARD "/sys/kernel/debug/board"
+#define NR_CPUS 4
+#define SYSLOG_READ_CLEAR 4
+
+void fail(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	fputs("# ", stderr);
+	vfprintf(stderr, format, args);
+	fputc('\n', stderr);
+	va_end(args);
+	_exit(EXIT_FAILURE);
+}
+
+uint64_t now_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * SECOND + now.tv_nsec;
+}
+
+uint64_t jiffy_ns(void)
+{
+	struct timespec resolution;
+
+	clock_getres(CLOCK_MONOTONIC_COARSE, &resolution);
+	return resolution.tv_nsec;
+}
+
+void sleep_ns(uint64_t ns)
+{
+	struct timespec rest = { (time_t)(ns / SECOND), (long)(ns % SECOND) };
+
+	while (nanosleep(&rest, &rest))
+		;
+}
+
+void write_file(const char *path, const char *text)
+{
+	int fd = open(path, O_WRONLY | O_TRUNC);
+
+	if (fd < 0 || write(fd, text, strlen(text)) < 0)
+		fail("cannot write '%s' to %s: %m", text, path);
+	close(fd);
+}
+
+/* Returns 0 or an errno, as try_rmmod() does. */
+int try_insmod(const char *name, const char *parameters)
+{
+	char path[64];
+	int fd, code;
+
+	/* The board loads only in a guest, so this keeps modules out of a real kernel. */
+	if (access(BOARD, F_OK))
+		fail("these tests run only in a guest; use 'make test'");
+	snprintf(path, sizeof(path), "/modules/%s.ko", name);
+	fd = open(path, O_RDONLY);
+	if (fd < 0)
+		fail("cannot open %s: %m", path);
+	code = syscall(SYS_finit_module, fd, parameters, 0) ? errno : 0;
+	close(fd);
+	return code;
+}
+
+int try_rmmod(const char *name)
+{
+	if (access(BOARD, F_OK))
+		fail("these tests run only in a guest; use 'make test'");
+	return syscall(SYS_delete_module, name, O_NONBLOCK) ? errno : 0;
+}
+
+void insmod(const char *name, const char *parameters)
+{
+	int code = try_insmod(name, parameters);
+
+	if (code)
+		fail("cannot load %s %s: %s\n%s", name, parameters, strerror(code),
+		     new_log_lines());
+}
+
+/* Unloads a module if it is loaded. Its last user may take a moment to go. */
+void rmmod(const char *name)
+{
+	int code;
+
+	for (int attempt = 0; (code = try_rmmod(name)) == EWOULDBLOCK && attempt < 100; attempt++)
+		sleep_ns(10 * MS);
+	if (code && code != ENOENT)
+		fail("cannot unload %s: %s", name, strerror(code));
+}
+
+void reload(const char *parameters)
+{
+	rmmod("memcounters");
+	new_log_lines();
+	insmod("memcounters", parameters);
+}
+
+void set_cpu_online(int cpu, bool online)
+{
+	char path[64];
+
+	snprintf(path, sizeof(path), "/sys/devices/system/cpu/cpu%d/online", cpu);
+	write_file(path, online ? "1" : "0");
+}
+
+/* Undoes whatever an earlier test did, even one that failed halfway. */
+void reset_machine(void)
+{
+	rmmod("memcounters");
+	for (int cpu = 1; cpu < NR_CPUS; cpu++)
+		set_cpu_online(cpu, true);
+	board_set("reset", 1);
+	if (access("/sys/module/rapl", F_OK))
+		insmod("rapl", "");
+	/* It refuses the machine that has no memory controller. */
+	if (access("/sys/module/intel_uncore", F_OK))
+		try_insmod("intel-uncore", "");
+}
+
+/* Returns the module's log lines since the last call. */
+const char *new_log_lines(void)
+{
+	static char log[1 << 17], ours[sizeof(log)];
+	int length = klogctl(SYSLOG_READ_CLEAR, log, sizeof(log) - 1);
+	char *end = ours;
+
+	if (length < 0)
+		fail("cannot read the kernel's log: %m");
+	log[length] = '\0';
+	*end = '\0';
+	for (char *line = strtok(log, "\n"); line; line = strtok(NULL, "\n")) {
+		if (strstr(line, "] memcounters: "))
+			end = stpcpy(stpcpy(end, line), "\n");
+	}
+	return ours;
+}
+
+pid_t sampler_pid(int id)
+{
+	char command[64];
+	struct outcome outcome;
+
+	snprintf(command, sizeof(command), "grep -lx memcounters/%d /proc/*/comm", id);
+	outcome = run(command);
+	if (count_lines(outcome.out) != 1)
+		fail("not one thread is called memcounters/%d: %s", id, outcome.out);
+	return (pid_t)strtol(outcome.out + strlen("/proc/"), NULL, 10);
+}

@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the guest tests share. A helper that cannot do its job ends the test as failed. */
+#ifndef SELFTESTS_SUPPORT_H
+#define SELFTESTS_SUPPORT_H
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/types.h>
+#include <unistd.h>
+
+#include <json.h>
+#include <memcounters.h>
+
+#define MS 1000000ULL
+#define SECOND 1000000000ULL
+#define NR_SOCKETS 2
+#define NR_CHANNELS 6
+#define NOBODY 65534
+/* On Cascade Lake: four kinds of traffic, by channel and in all, and three of energy. */
+#define SERIES_PER_SOCKET (4 * (NR_CHANNELS + 1) + 3)
+#define RECORD_SIZE \
+	(sizeof(struct memcounters_record) + SERIES_PER_SOCKET * sizeof(struct memcounters_reading))
+
+_Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* machine.c: the guest's clock, modules, CPUs and log. */
+uint64_t now_ns(void);
+uint64_t jiffy_ns(void);
+void sleep_ns(uint64_t ns);
+void write_file(const char *path, const char *text);
+int try_insmod(const char *name, const char *parameters);
+int try_rmmod(const char *name);
+void insmod(const char *name, const char *parameters);
+void rmmod(const char *name);
+void reload(const char *parameters);
+void set_cpu_online(int cpu, bool online);
+void reset_machine(void);
+const char *new_log_lines(void);
+pid_t sampler_pid(int id);
+
+/* board.c: the simulated hardware, which knows the truth. */
+uint64_t board_get(const char *file);
+void board_set(const char *file, uint64_t value);
+double true_rate(const char *name, int socket, int channel);
+double error_of(const struct memcounters_figure *figure);
+double check_figure(const struct memcounters_figure *figure, enum memcounters_status status);
+double check_figures(const struct memcounters_snapshot *snapshot, size_t count);
+
+/* reader.c: the library and the device, with errors ending the test. */
+void must(int result, const struct memcounters_error *error);
+struct memcounters *open_handle(unsigned int flags);
+struct memcounters_snapshot *take(struct memcounters *handle, uint64_t window_ns,
+				  unsigned int flags);
+struct memcounters_snapshot *diff(const struct memcounters_snapshot *before,
+				  const struct memcounters_snapshot *after);
+struct memcounters_snapshot *group(const struct memcounters_snapshot *source,
+				   enum memcounters_grouping grouping);
+struct memcounters_snapshot *measure(struct memcounters *handle, uint64_t ns);
+const struct memcounters_figure *find(const struct memcounters_snapshot *snapshot, const char *name,
+				      int socket);
+int open_device(int flags);
+int call(int fd, unsigned long request, void *argument);
+struct memcounters_info get_info(int fd);
+struct memcounters_ring_info get_ring(int fd, unsigned int index);
+
+/* command.c: shell commands. */
+struct outcome {
+	int status;
+	char *out;
+	char *err;
+};
+
+struct outcome run(const char *command);
+json_object *parse_line(const char *text, int line);
+double number_in(json_object *object, const char *key);
+const char *text_in(json_object *object, const char *key);
+int count_lines(const char *text);
+
+#define for_each_figure(figure, snapshot) \
+	for (size_t index_ = 0; ((figure) = memcounters_snapshot_get(snapshot, index_)); index_++)
+
+#endif /* SELFTESTS_SUPPORT_H */
