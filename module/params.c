@@ -70,16 +70,18 @@ static int __init parse_cpus(char *text)
 static int __init parse_series(char *text)
 {
 	const char *unknown;
+	char names[256];
 	unsigned int id;
+	size_t used = 0;
 
 	if (!mc_catalog_select(text, &mc_params.selection, &unknown))
 		return 0;
 
-	pr_err("series=%s: no series is called \"%s\"; use default, a group such as ddr, or one of",
-	       series, unknown);
 	for (id = 0; id < MC_NR_QUANTITIES; id++)
-		pr_cont(" %s", mc_quantities[id].name);
-	pr_cont("\n");
+		used += scnprintf(names + used, sizeof(names) - used, " %s",
+				  mc_quantities[id].name);
+	pr_err("series=%s: no series is called \"%s\"; use default, a group such as ddr, or one of%s\n",
+	       series, unknown, names);
 	return -EINVAL;
 }
 

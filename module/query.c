@@ -120,6 +120,7 @@ static size_t get_series_entry(const struct mc_sampler *sampler, const struct mc
 	if (index >= ring->nr_series)
 		return 0;
 
+	/* The fields that change in place each make sense alone. */
 	entry->series = data_race(ring->series[index]);
 	return sizeof(entry->series);
 }
@@ -214,7 +215,7 @@ int mc_query_snapshot(struct memcounters_snapshot_request *request)
 	ssize_t size;
 	int err = 0;
 
-	if (request->flags & ~MEMCOUNTERS_SNAPSHOT_NOW || request->reserved[0])
+	if (request->flags & ~MEMCOUNTERS_SNAPSHOT_NOW || request->reserved)
 		return -EINVAL;
 	if (request->generation != mc_layout_generation())
 		return -ESTALE;

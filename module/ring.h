@@ -78,6 +78,12 @@ static inline bool mc_ring_running(const struct mc_ring *ring)
 	return smp_load_acquire(&ring->header->flags) & MEMCOUNTERS_RING_RUNNING;
 }
 
+static inline struct memcounters_value mc_slot_value(const struct memcounters_slot *slot, u32 index)
+{
+	/* mc_sample_intact() tells whether it was torn. */
+	return data_race(slot->values[index]);
+}
+
 static inline u64 mc_slot_divisor(const struct memcounters_slot *slot,
 				  const struct memcounters_series *series)
 {

@@ -24,7 +24,7 @@
  * @cursors: by ring id: the next sample to read, and a waiter for the batch
  */
 struct mc_stream {
-	struct mutex lock;
+	struct mutex lock;	/* no sampler or rebuild waits for it */
 	struct mc_record_buffer buffer;
 	bool passive;
 	u32 batch;

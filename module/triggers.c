@@ -11,7 +11,7 @@
 #include "triggers.h"
 
 static enum cpuhp_state hotplug_state;
-static mc_bus_type *pmu_bus;
+static typeof_member(struct device, bus) pmu_bus;
 
 static int cpu_arrived(unsigned int cpu)
 {

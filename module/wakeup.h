@@ -24,7 +24,7 @@ struct mc_waiter {
  * @first: no waiter wants a sample before this one
  */
 struct mc_wakeups {
-	spinlock_t lock;
+	spinlock_t lock;	/* never taken in an interrupt */
 	struct list_head waiters;
 	u64 first;
 };

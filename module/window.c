@@ -125,17 +125,18 @@ void mc_window_read(const struct mc_ring *ring, const struct mc_window *window, 
 		    struct memcounters_reading *reading)
 {
 	const struct memcounters_series *series = &ring->series[index];
-	const struct memcounters_value start = data_race(window->from.slot->values[index]);
+	const struct memcounters_slot *from = window->from.slot;
+	const struct memcounters_value start = mc_slot_value(from, index);
 
 	*reading = (struct memcounters_reading){
 		.series = series->id,
 		.gap_reason = READ_ONCE(series->reason),
-		.value = data_race(window->to.slot->values[index]),
+		.value = mc_slot_value(window->to.slot, index),
 		.divisor = mc_slot_divisor(window->to.slot, series),
 	};
 	if (window->halted)
 		set_unavailable(reading, gap_reason(series));
 	else
-		mc_reading_since(reading, series, &start,
-				 mc_slot_divisor(window->from.slot, series), mc_window_span(window));
+		mc_reading_since(reading, series, &start, mc_slot_divisor(from, series),
+				 mc_window_span(window));
 }

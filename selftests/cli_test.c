@@ -41,7 +41,8 @@ TEST_F(cli, json_has_one_object_for_each_interval)
 		for (int i = 0; i < NR_SOCKETS * 7; i++) {
 			json_object *row = row_of(report, "series", i);
 			bool energy = !strncmp(text_in(row, "name"), "energy.", 7);
-			double truth = true_rate(text_in(row, "name"), i / 7, -1) / (energy ? 1e6 : 1);
+			double truth =
+				true_rate(text_in(row, "name"), i / 7, -1) / (energy ? 1e6 : 1);
 
 			EXPECT_EQ(i / 7, number_in(row, "socket"));
 			EXPECT_STREQ(energy ? "joules" : "bytes", text_in(row, "unit"));
@@ -65,10 +66,10 @@ TEST_F(cli, the_table_has_scaled_units)
 
 TEST_F(cli, csv_has_one_header_and_a_row_for_each_channel)
 {
-	struct outcome outcome =
-		run("memcounters watch -i 100ms -c 2 -s ddr.read --by channel -f csv -o /tmp/out &&"
-		    "head -n 1 /tmp/out && wc -l </tmp/out && tail -n 1 /tmp/out | cut -d, -f 5-9 &&"
-		    "tail -n 1 /tmp/out | cut -d, -f 11");
+	struct outcome outcome = run(
+		"memcounters watch -i 100ms -c 2 -s ddr.read --by channel -f csv -o /tmp/out &&"
+		"head -n 1 /tmp/out && wc -l </tmp/out && tail -n 1 /tmp/out | cut -d, -f 5-9 &&"
+		"tail -n 1 /tmp/out | cut -d, -f 11");
 
 	EXPECT_CONTAINS(outcome.out, "time,interval_ns,samples,lost,name,socket,die,channel,unit,"
 				     "amount,rate,value,peak,status,reason\n25\nddr.read,1,");
@@ -127,8 +128,9 @@ TEST_F(cli, unavailable_is_never_zero)
 
 TEST_F(cli, a_stop_shows_while_watching)
 {
-	struct outcome outcome = run("memcounters -i 0.4 -c 4 -s ddr.read -f json & sleep 0.2;"
-				     "memcounters ctl stop; sleep 0.75; memcounters ctl start; wait");
+	struct outcome outcome =
+		run("memcounters -i 0.4 -c 4 -s ddr.read -f json & sleep 0.2;"
+		    "memcounters ctl stop; sleep 0.75; memcounters ctl start; wait");
 	static const char *const expected[] = { "partial", "unavailable", "partial", "ok" };
 
 	for (int line = 0; line < 4; line++) {
@@ -228,11 +230,12 @@ TEST_F(cli, behaves_in_a_pipeline)
 
 TEST_F(cli, other_words_run_other_programs)
 {
-	struct outcome outcome = run("mkdir -p /tmp/own /tmp/path; cp /usr/bin/memcounters /tmp/own;"
-				     "printf '#!/bin/sh\\necho \"$0 $2\"; exit 43' |"
-				     "tee /tmp/own/memcounters-x >/tmp/path/memcounters-x;"
-				     "chmod +x /tmp/*/memcounters-x; export PATH=$PATH:/tmp/path;"
-				     "/tmp/own/memcounters x -- 'a b'; memcounters x -c --help");
+	struct outcome outcome =
+		run("mkdir -p /tmp/own /tmp/path; cp /usr/bin/memcounters /tmp/own;"
+		    "printf '#!/bin/sh\\necho \"$0 $2\"; exit 43' |"
+		    "tee /tmp/own/memcounters-x >/tmp/path/memcounters-x;"
+		    "chmod +x /tmp/*/memcounters-x; export PATH=$PATH:/tmp/path;"
+		    "/tmp/own/memcounters x -- 'a b'; memcounters x -c --help");
 
 	EXPECT_STREQ("/tmp/own/memcounters-x a b\n/tmp/path/memcounters-x --help\n", outcome.out);
 	EXPECT_EQ(43, outcome.status);

@@ -60,9 +60,8 @@ TEST_F(ioctl, series_have_names_places_and_states)
 	static struct memcounters_series all[NR_SOCKETS * SERIES_PER_SOCKET];
 	const struct memcounters_series *channel = &all[SERIES_PER_SOCKET + 4];
 	int fd = open_device(O_RDONLY);
-	struct memcounters_list list = {
-		get_info(fd).generation, 0, ARRAY_SIZE(all), sizeof(*all), (uintptr_t)all
-	};
+	struct memcounters_list list = { get_info(fd).generation, 0, ARRAY_SIZE(all), sizeof(*all),
+					 (uintptr_t)all };
 
 	ASSERT_EQ(0, call(fd, MEMCOUNTERS_IOC_GET_SERIES, &list));
 	ASSERT_EQ(ARRAY_SIZE(all), list.count);
@@ -97,9 +96,9 @@ TEST_F(ioctl, a_snapshot_has_totals_and_ready_rates)
 		EXPECT_EQ(100 * MS / jiffy_ns(), second[i].header.samples);
 		EXPECT_WITHIN_PERCENT(truth, die->rate);
 		EXPECT_WITHIN_PERCENT(truth / 10, die->amount);
-		EXPECT_WITHIN_PERCENT(
-			truth * (second[i].header.time_ns - first[i].header.time_ns) / SECOND,
-			die->value.total - first[i].readings[0].value.total);
+		EXPECT_WITHIN_PERCENT(truth * (second[i].header.time_ns - first[i].header.time_ns) /
+					      SECOND,
+				      die->value.total - first[i].readings[0].value.total);
 		for (int channel = 1; channel <= NR_CHANNELS; channel++)
 			channels += die[channel].value.total;
 		EXPECT_EQ(die->value.total, channels);
@@ -182,7 +181,8 @@ TEST_F(ioctl, stop_releases_the_counters_and_start_marks_the_gap)
 	EXPECT_WITHIN_PERCENT(true_rate("ddr.read", 0, -1) / SECOND *
 				      (records[0].header.time_ns - before[0].header.time_ns -
 				       records[0].readings[0].value.missing_ns),
-			      records[0].readings[0].value.total - before[0].readings[0].value.total);
+			      records[0].readings[0].value.total -
+				      before[0].readings[0].value.total);
 	EXPECT_EQ(generation, get_info(fd).generation);
 }
 
@@ -224,7 +224,7 @@ TEST_F(ioctl, the_rate_drops_when_nobody_holds_it)
 	snapshot(holder, 0, 0, records);
 	EXPECT_LT(now_ns() - records[1].header.time_ns, 2 * jiffy_ns());
 	EXPECT_WITHIN_PERCENT(true_rate("ddr.read", 1, -1), records[1].readings[0].rate);
-	EXPECT_WITHIN_PERCENT(SECOND / jiffy_ns(), (double)samples_in(fd, SECOND));
+	EXPECT_WITHIN_PERCENT((double)SECOND / jiffy_ns(), samples_in(fd, SECOND));
 	EXPECT_EQ(0, get_ring(fd, 1).missed_ticks);
 	close(holder);
 	EXPECT_EQ(0, get_info(fd).holders);
@@ -287,7 +287,7 @@ TEST_F(ioctl, bad_snapshot_requests_are_refused)
 
 	bad[0].generation--;
 	bad[1].flags = 2;
-	bad[2].reserved[0] = 1;
+	bad[2].reserved = 1;
 	bad[3].size--;
 	bad[4].records = 8;
 	for (size_t i = 0; i < ARRAY_SIZE(bad); i++)

@@ -55,8 +55,8 @@ TEST_F(mapping, a_ring_describes_itself_and_holds_the_totals)
 	EXPECT_GT(to->sweep_ns, 0);
 	for (int i = 0; i < SERIES_PER_SOCKET; i++)
 		EXPECT_WITHIN_PERCENT(true_rate(series[i].name, 1, series[i].channel),
-				      (double)(to->values[i].total - from->values[i].total) * SECOND /
-					      (double)(to->time_ns - from->time_ns));
+				      (double)(to->values[i].total - from->values[i].total) *
+					      SECOND / (double)(to->time_ns - from->time_ns));
 }
 
 TEST_F(mapping, cannot_be_written_or_overrun)
@@ -65,7 +65,8 @@ TEST_F(mapping, cannot_be_written_or_overrun)
 	struct memcounters_ring_info ring = get_ring(fd, 0);
 	void *mapping = (void *)map_ring(fd, 0);
 
-	EXPECT_EQ(MAP_FAILED, try_map(fd, ring.mmap_size, PROT_READ | PROT_WRITE, ring.mmap_offset));
+	EXPECT_EQ(MAP_FAILED,
+		  try_map(fd, ring.mmap_size, PROT_READ | PROT_WRITE, ring.mmap_offset));
 	EXPECT_EQ(EPERM, errno);
 	EXPECT_EQ(MAP_FAILED, try_map(fd, ring.mmap_size + 1, PROT_READ, ring.mmap_offset));
 	EXPECT_EQ(EINVAL, errno);

@@ -128,7 +128,8 @@ TEST_F(params, loads_with_no_counters_and_says_what_is_missing)
 	EXPECT_LT(now_ns() - start_ns, SECOND);
 	EXPECT_EQ(1, outcome.status);
 	EXPECT_STREQ("", outcome.out);
-	EXPECT_CONTAINS(outcome.err, "ddr.read: no uncore_imc PMU; run 'sudo modprobe intel_uncore'");
+	EXPECT_CONTAINS(outcome.err,
+			"ddr.read: no uncore_imc PMU; run 'sudo modprobe intel_uncore'");
 	EXPECT_CONTAINS(outcome.err, "energy.pkg: no power PMU; run 'sudo modprobe rapl'");
 	EXPECT_EQ(1, run("memcounters status").status);
 }

@@ -229,7 +229,8 @@ static double register_reads_per_second(int nr_readers)
 	start_ns = now_ns();
 	reads = board_get("register_reads");
 	sleep_ns(start_ns + 400 * jiffy_ns() - now_ns());
-	rate = (double)(board_get("register_reads") - reads) * SECOND / (400.0 * (double)jiffy_ns());
+	rate = (double)(board_get("register_reads") - reads) * SECOND /
+	       (400.0 * (double)jiffy_ns());
 
 	for (int i = 0; i < nr_readers; i++) {
 		if (wait(&status) < 0 || status)

@@ -11,10 +11,4 @@
 #define vm_flags_clear(vma, flags) ((vma)->vm_flags &= ~(flags))
 #endif
 
-#ifdef MC_HAVE_CONST_BUS_TYPE
-#define mc_bus_type const struct bus_type
-#else
-#define mc_bus_type struct bus_type
-#endif
-
 #endif /* MC_COMPAT_H */

@@ -13,6 +13,7 @@ static struct kunit_suite *suites[] = {
 	&mc_arith_suite, &mc_cadence_suite, &mc_catalog_suite, &mc_estimate_suite,
 	&mc_parse_suite, &mc_ring_suite, &mc_series_suite,
 };
+
 static unsigned int nr_chosen;
 
 static int __init runner_init(void)

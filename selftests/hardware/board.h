@@ -44,7 +44,7 @@ void imc_wrap_in(u64 ns);
 void imc_step_back(u64 counts);
 void rapl_wrap_in(u64 ns);
 
-/* These take the lock themselves. */
+/* These run first, without it. */
 int imc_init(void);
 int rapl_init(void);
 int turns_init(void);

@@ -165,19 +165,23 @@ static u32 read_dword(const struct pci_bus *bus, unsigned int devfn, unsigned in
 
 static int read_config(struct pci_bus *bus, unsigned int devfn, int where, int size, u32 *value)
 {
-	guard(raw_spinlock_irqsave)(&board_lock);
+	unsigned long flags;
 
+	raw_spin_lock_irqsave(&board_lock, flags);
 	*value = read_dword(bus, devfn, where & ~3) >> (where & 3) * 8 & GENMASK(size * 8 - 1, 0);
+	raw_spin_unlock_irqrestore(&board_lock, flags);
 	return PCIBIOS_SUCCESSFUL;
 }
 
 static int write_config(struct pci_bus *bus, unsigned int devfn, int where, int size, u32 value)
 {
 	struct channel *channel = channel_at(bus, devfn);
+	unsigned long flags;
 
-	guard(raw_spinlock_irqsave)(&board_lock);
+	raw_spin_lock_irqsave(&board_lock, flags);
 	if (channel && size == 4)
 		write_channel(channel, where, value);
+	raw_spin_unlock_irqrestore(&board_lock, flags);
 	return PCIBIOS_SUCCESSFUL;
 }
 

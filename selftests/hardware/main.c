@@ -22,18 +22,22 @@ static struct rate_file {
 static int get_rate(void *data, u64 *rate)
 {
 	const struct rate_file *file = data;
+	unsigned long flags;
 
-	guard(raw_spinlock_irqsave)(&board_lock);
+	raw_spin_lock_irqsave(&board_lock, flags);
 	*rate = flow_rate(file->socket, file->flow);
+	raw_spin_unlock_irqrestore(&board_lock, flags);
 	return 0;
 }
 
 static int set_rate(void *data, u64 rate)
 {
 	const struct rate_file *file = data;
+	unsigned long flags;
 
-	guard(raw_spinlock_irqsave)(&board_lock);
+	raw_spin_lock_irqsave(&board_lock, flags);
 	flow_set_rate(file->socket, file->flow, rate);
+	raw_spin_unlock_irqrestore(&board_lock, flags);
 	return 0;
 }
 DEFINE_DEBUGFS_ATTRIBUTE(rate_operations, get_rate, set_rate, "%llu\n");
@@ -61,9 +65,11 @@ static struct action {
 static int run_action(void *data, u64 value)
 {
 	const struct action *action = data;
+	unsigned long flags;
 
-	guard(raw_spinlock_irqsave)(&board_lock);
+	raw_spin_lock_irqsave(&board_lock, flags);
 	action->run(value);
+	raw_spin_unlock_irqrestore(&board_lock, flags);
 	return 0;
 }
 DEFINE_DEBUGFS_ATTRIBUTE(action_operations, NULL, run_action, "%llu\n");

@@ -54,13 +54,15 @@ static u32 read_domain(const struct domain *domain)
 {
 	unsigned int socket = topology_physical_package_id(smp_processor_id());
 	struct status_register *status = &registers[socket][domain - domains];
+	unsigned long flags;
 	u32 value;
 
-	guard(raw_spinlock_irqsave)(&board_lock);
+	raw_spin_lock_irqsave(&board_lock, flags);
 	value = status->offset + counts_until(socket, domain->flow, ktime_get_mono_fast_ns());
 	board_statistics.register_reads++;
 	board_statistics.rapl_wraps += value < status->last_read;
 	status->last_read = value;
+	raw_spin_unlock_irqrestore(&board_lock, flags);
 	return value;
 }
 
@@ -101,7 +103,6 @@ static struct kretprobe *probes[] = {
 int __init rapl_init(void)
 {
 	/* The driver hides a domain that reads 0, so start far from it. */
-	scoped_guard(raw_spinlock_irqsave, &board_lock)
-		rapl_wrap_in(100ULL * NSEC_PER_SEC);
+	rapl_wrap_in(100ULL * NSEC_PER_SEC);
 	return register_kretprobes(probes, ARRAY_SIZE(probes));
 }

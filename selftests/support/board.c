@@ -53,7 +53,8 @@ double true_rate(const char *name, int socket, int channel)
 
 double error_of(const struct memcounters_figure *figure)
 {
-	return fabs(figure->rate / true_rate(figure->series->name, figure->socket, figure->channel) -
+	return fabs(figure->rate /
+			    true_rate(figure->series->name, figure->socket, figure->channel) -
 		    1);
 }
 

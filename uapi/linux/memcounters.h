@@ -139,7 +139,7 @@ struct memcounters_series {
 	__s32 channel;
 	__s32 node;
 	__u32 divisor_offset;
-	__u32 reserved[1];
+	__u32 reserved;
 	char name[MEMCOUNTERS_NAME_SIZE];
 	char source[MEMCOUNTERS_SOURCE_SIZE];
 	char driver[MEMCOUNTERS_NAME_SIZE];
@@ -183,7 +183,7 @@ struct memcounters_reading {
 	__u8 status;
 	__u8 reason;
 	__u8 gap_reason;
-	__u8 reserved[1];
+	__u8 reserved;
 	struct memcounters_value value;
 	__aligned_u64 divisor;
 	__aligned_u64 amount;
@@ -192,9 +192,9 @@ struct memcounters_reading {
 };
 
 /* A record ends at a sweep made on request, which is not in the ring. */
-#define MEMCOUNTERS_RECORD_FRESH	(1U << 0)
+#define MEMCOUNTERS_RECORD_FRESH	0x1U
 /* A snapshot of a ring that is not running: last values, and no rates. */
-#define MEMCOUNTERS_RECORD_HALTED	(1U << 1)
+#define MEMCOUNTERS_RECORD_HALTED	0x2U
 
 /**
  * struct memcounters_record - one ring over a window, from read() or a snapshot
@@ -230,9 +230,9 @@ struct memcounters_record {
 };
 
 /* Samples are being taken. Without it the newest one is history. */
-#define MEMCOUNTERS_RING_RUNNING	(1U << 0)
+#define MEMCOUNTERS_RING_RUNNING	0x1U
 /* Another ring has taken this one's place, and it will not change again. */
-#define MEMCOUNTERS_RING_RETIRED	(1U << 1)
+#define MEMCOUNTERS_RING_RETIRED	0x2U
 
 /**
  * struct memcounters_ring_header - the start of a mapped ring
@@ -290,20 +290,20 @@ struct memcounters_slot {
 };
 
 /* read(), poll(), SIGIO, and the SEEK and SET_READER calls. */
-#define MEMCOUNTERS_FEATURE_STREAM	(1ULL << 0)
+#define MEMCOUNTERS_FEATURE_STREAM	0x1ULL
 /* Rings can be mapped. */
-#define MEMCOUNTERS_FEATURE_MMAP	(1ULL << 1)
+#define MEMCOUNTERS_FEATURE_MMAP	0x2ULL
 /* MEMCOUNTERS_SNAPSHOT_NOW. */
-#define MEMCOUNTERS_FEATURE_SAMPLE_NOW	(1ULL << 2)
+#define MEMCOUNTERS_FEATURE_SAMPLE_NOW	0x4ULL
 /* The START, STOP and SET_PERIOD calls. */
-#define MEMCOUNTERS_FEATURE_CONTROL	(1ULL << 3)
+#define MEMCOUNTERS_FEATURE_CONTROL	0x8ULL
 
 /* Counting has been stopped on request. */
-#define MEMCOUNTERS_INFO_STOPPED	(1U << 0)
+#define MEMCOUNTERS_INFO_STOPPED	0x1U
 /* Nobody holds the full rate, so one sample is taken each second. */
-#define MEMCOUNTERS_INFO_IDLE		(1U << 1)
+#define MEMCOUNTERS_INFO_IDLE		0x2U
 /* The counters are pinned, and never take turns with other perf events. */
-#define MEMCOUNTERS_INFO_PINNED		(1U << 2)
+#define MEMCOUNTERS_INFO_PINNED		0x4U
 
 /**
  * struct memcounters_info - the device as a whole
@@ -368,7 +368,7 @@ struct memcounters_ring_info {
 	__s32 cpu;
 	__u32 nr_series;
 	__u32 nr_counters;
-	__u32 reserved[1];
+	__u32 reserved;
 	__aligned_u64 mmap_offset;
 	__aligned_u64 mmap_size;
 	__aligned_u64 samples;
@@ -402,7 +402,7 @@ struct memcounters_list {
  * shared among callers, at most one a millisecond, and enter no ring. A ring that
  * is halted, or does not answer in 250 ms, gives the latest values that it has.
  */
-#define MEMCOUNTERS_SNAPSHOT_NOW	(1U << 0)
+#define MEMCOUNTERS_SNAPSHOT_NOW	0x1U
 
 /**
  * struct memcounters_snapshot_request - a request for one record of each ring
@@ -420,11 +420,11 @@ struct memcounters_snapshot_request {
 	__aligned_u64 window_ns;
 	__aligned_u64 records;
 	__u32 size;
-	__u32 reserved[1];
+	__u32 reserved;
 };
 
 /* This file does not hold the full rate. */
-#define MEMCOUNTERS_READER_PASSIVE	(1U << 0)
+#define MEMCOUNTERS_READER_PASSIVE	0x1U
 
 /**
  * struct memcounters_reader - the settings of one open file

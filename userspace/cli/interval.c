@@ -9,21 +9,11 @@
 #include "units.h"
 
 static const struct column columns[] = {
-	{ "time", NULL, true },
-	{ "interval_ns", NULL, true },
-	{ "samples", NULL, true },
-	{ "lost", NULL, true },
-	{ "name", "SERIES", false },
-	{ "socket", "SOCKET", true },
-	{ "die", "DIE", true },
-	{ "channel", "CHANNEL", true },
-	{ "unit", NULL, false },
-	{ "amount", NULL, true },
-	{ "rate", "RATE", true },
-	{ "value", NULL, true },
-	{ "peak", "PEAK", true },
-	{ "status", "STATUS", false },
-	{ "reason", "", false },
+	{ "time", NULL, true },	  { "interval_ns", NULL, true },  { "samples", NULL, true },
+	{ "lost", NULL, true },	  { "name", "SERIES", false },	  { "socket", "SOCKET", true },
+	{ "die", "DIE", true },	  { "channel", "CHANNEL", true }, { "unit", NULL, false },
+	{ "amount", NULL, true }, { "rate", "RATE", true },	  { "value", NULL, true },
+	{ "peak", "PEAK", true }, { "status", "STATUS", false },  { "reason", "", false },
 	{ NULL, NULL, false },
 };
 

@@ -15,8 +15,8 @@ static const struct {
 	const char *name;
 	double ns;
 } time_units[] = {
-	{ "", 1e9 },   { "ns", 1 },    { "us", 1e3 }, { "µs", 1e3 },   { "ms", 1e6 },
-	{ "s", 1e9 },  { "sec", 1e9 }, { "m", 60e9 }, { "min", 60e9 }, { "h", 3600e9 },
+	{ "", 1e9 },  { "ns", 1 },    { "us", 1e3 }, { "µs", 1e3 },   { "ms", 1e6 },
+	{ "s", 1e9 }, { "sec", 1e9 }, { "m", 60e9 }, { "min", 60e9 }, { "h", 3600e9 },
 };
 
 static bool is_word(const char *text, const char *word)

@@ -8,9 +8,11 @@
 #include "../lib/internal.h"
 #include "unit.h"
 
-#define SERIES(number, series_name, series_kind, on_socket, on_die, on_channel) \
-	{ .id = (number), .name = { series_name }, .kind = MEMCOUNTERS_KIND_##series_kind, \
-	  .socket = (on_socket), .die = (on_die), .channel = (on_channel) }
+#define SERIES(number, series_name, series_kind, on_socket, on_die, on_channel)                  \
+	{                                                                                        \
+		.id = (number), .name = { series_name }, .kind = MEMCOUNTERS_KIND_##series_kind, \
+		.socket = (on_socket), .die = (on_die), .channel = (on_channel)                  \
+	}
 
 enum { DIE_0, CHANNEL_10, CHANNEL_2, DIE_1, SOCKET_1, LATENCY_0, LATENCY_1, NR_SERIES };
 
@@ -104,8 +106,9 @@ TEST(dies_add_up_and_channels_are_not_added_again)
 
 TEST(channels_stand_for_their_die_in_numeric_order)
 {
-	static const int expected[] = { LATENCY_0, CHANNEL_2, CHANNEL_10,
-					DIE_1,	   LATENCY_1, SOCKET_1 };
+	static const int expected[] = {
+		LATENCY_0, CHANNEL_2, CHANNEL_10, DIE_1, LATENCY_1, SOCKET_1
+	};
 
 	combine(MEMCOUNTERS_BY_CHANNEL);
 	assert_int_equal(grouped->count, ARRAY_SIZE(expected));

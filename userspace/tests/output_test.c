@@ -10,7 +10,7 @@
 static void assert_rendered(enum format format, const char *expected)
 {
 	static const struct column columns[] = {
-		{ "time", NULL, true },	   { "name", "NAME", false }, { "die", "DIE", true },
+		{ "time", NULL, true },	    { "name", "NAME", false }, { "die", "DIE", true },
 		{ "total", "TOTAL", true }, { "rate", "RATE", true },  { "note", "", false },
 		{ NULL, NULL, false },
 	};
@@ -49,9 +49,10 @@ TEST(json_has_nulls_and_exact_numbers)
 
 TEST(csv_quotes_text_and_leaves_nulls_empty)
 {
-	assert_rendered(FORMAT_CSV, "time,name,die,total,rate,note\n"
-				    "1766635200.5,\"a,\"\"b\"\"\",,18446744073709551615,20000000000,\n"
-				    "1766635200.5,c,,,,x/y\n");
+	assert_rendered(FORMAT_CSV,
+			"time,name,die,total,rate,note\n"
+			"1766635200.5,\"a,\"\"b\"\"\",,18446744073709551615,20000000000,\n"
+			"1766635200.5,c,,,,x/y\n");
 }
 
 TEST(a_table_aligns_and_drops_empty_columns)

@@ -11,9 +11,9 @@ TEST(durations_as_people_type_them)
 		const char *text;
 		uint64_t ms;
 	} rows[] = {
-		{ "2", 2000 },	   { "0.49", 490 },   { ".5", 500 },	{ "0,5", 500 },
-		{ "0,250", 250 },  { "1,5s", 1500 },  { "500ms", 500 }, { " 500 MS ", 500 },
-		{ "4000µs", 4 },   { "1e-2", 10 },    { "2min", 120000 }, { "24h", 86400000 },
+		{ "2", 2000 },	  { "0.49", 490 },  { ".5", 500 },	{ "0,5", 500 },
+		{ "0,250", 250 }, { "1,5s", 1500 }, { "500ms", 500 },	{ " 500 MS ", 500 },
+		{ "4000µs", 4 },  { "1e-2", 10 },   { "2min", 120000 }, { "24h", 86400000 },
 	};
 	uint64_t ns;
 
@@ -26,11 +26,11 @@ TEST(durations_as_people_type_them)
 TEST(bad_durations_are_refused_with_the_cause)
 {
 	static const char *const rows[][2] = {
-		{ "", "not a time" },	      { "nan", "not a time" },
-		{ "1.2.3", "not a time" },    { "1.000,5", "not a time" },
-		{ "0x10", "unknown unit" },   { "5 days", "unknown unit" },
-		{ "1 000", "unknown unit" },  { "1,000", "decimals or thousands" },
-		{ "0", "more than zero" },    { "-1", "more than zero" },
+		{ "", "not a time" },	       { "nan", "not a time" },
+		{ "1.2.3", "not a time" },     { "1.000,5", "not a time" },
+		{ "0x10", "unknown unit" },    { "5 days", "unknown unit" },
+		{ "1 000", "unknown unit" },   { "1,000", "decimals or thousands" },
+		{ "0", "more than zero" },     { "-1", "more than zero" },
 		{ "25h", "at most 24 hours" }, { "1e999", "at most 24 hours" },
 	};
 	uint64_t ns;
