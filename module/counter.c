@@ -141,6 +141,9 @@ static u64 time_run(const struct mc_counter *counter, u64 span_ns)
 
 	if (!waited_ns)
 		return span_ns;
+	if (!counter->latest.running_ns)
+		return 0;
+	/* A direct read left no running time to subtract. */
 	if (!counter->running_ns)
 		return span_ns - min(waited_ns, span_ns);
 	return min(counter->latest.running_ns - counter->running_ns, span_ns - 1);

@@ -35,6 +35,10 @@ union argument {
 
 static int get_info(struct mc_stream *stream, union argument *argument)
 {
+	int err = mc_stream_settle(stream);
+
+	if (err)
+		return err;
 	mc_query_info(&argument->info);
 	WRITE_ONCE(stream->generation, argument->info.generation);
 	return 0;

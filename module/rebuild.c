@@ -26,15 +26,14 @@
 #define SETTLE_PASSES	4
 #define PLAN_ATTEMPTS	3
 
-static void rebuild(struct work_struct *unused);
+static void queued_rebuild(struct work_struct *unused);
 
 static DEFINE_MUTEX(rebuild_lock);
-static DECLARE_DELAYED_WORK(rebuild_work, rebuild);
+static DECLARE_DELAYED_WORK(rebuild_work, queued_rebuild);
 static struct workqueue_struct *workqueue;
 static unsigned long pauses;
 static unsigned long nr_hotplugs;
 static atomic_t settle_passes;
-static int last_result;
 
 static void lock(void)
 {
@@ -114,17 +113,22 @@ static int plan_and_apply(void)
 	return err;
 }
 
-static void rebuild(struct work_struct *unused)
+static int rebuild(void)
 {
 	int err = plan_and_apply();
 
-	WRITE_ONCE(last_result, err);
 	if (atomic_dec_if_positive(&settle_passes) > 0) {
 		queue_delayed_work(workqueue, &rebuild_work, SETTLE_DELAY);
 	} else if (err && err != -E2BIG) {
 		pr_warn_ratelimited("cannot set up all counters (error %d); will try again\n", err);
 		queue_delayed_work(workqueue, &rebuild_work, RETRY_DELAY);
 	}
+	return err;
+}
+
+static void queued_rebuild(struct work_struct *unused)
+{
+	rebuild();
 }
 
 void mc_rebuild_queue(void)
@@ -132,12 +136,26 @@ void mc_rebuild_queue(void)
 	mod_delayed_work(workqueue, &rebuild_work, 0);
 }
 
+struct rebuild_request {
+	struct work_struct work;
+	int result;
+};
+
+static void requested_rebuild(struct work_struct *work)
+{
+	container_of(work, struct rebuild_request, work)->result = rebuild();
+}
+
 /* Rebuilds, and waits for the result. No lock of this file may be held. */
 int mc_rebuild_now(void)
 {
-	mc_rebuild_queue();
-	flush_delayed_work(&rebuild_work);
-	return READ_ONCE(last_result);
+	struct rebuild_request request;
+
+	INIT_WORK_ONSTACK(&request.work, requested_rebuild);
+	queue_work(workqueue, &request.work);
+	flush_work(&request.work);
+	destroy_work_on_stack(&request.work);
+	return request.result;
 }
 
 /* Releases all counters before it returns. */

@@ -22,18 +22,23 @@ static u64 newest_sequence(const struct mc_ring *ring)
 	return newest.sequence;
 }
 
+static u64 end_of_batch(const struct mc_stream *stream, unsigned int id)
+{
+	return READ_ONCE(stream->cursors[id].next) + READ_ONCE(stream->batch) - 1;
+}
+
 /* Whether a ring has a batch to read, or the last samples before a halt. */
 static bool is_ready(struct mc_stream *stream, const struct mc_sampler *sampler)
 {
-	u64 next = READ_ONCE(stream->cursors[sampler->id].next);
+	u64 sequence = end_of_batch(stream, sampler->id);
 	const struct mc_ring *ring;
 	bool ready;
-	u32 batch;
 
 	rcu_read_lock();
 	ring = rcu_dereference(sampler->ring);
-	batch = mc_ring_running(ring) ? READ_ONCE(stream->batch) : 1;
-	ready = newest_sequence(ring) >= next + batch - 1;
+	if (!mc_ring_running(ring))
+		sequence = READ_ONCE(stream->cursors[sampler->id].next);
+	ready = newest_sequence(ring) >= sequence;
 	rcu_read_unlock();
 	return ready;
 }
@@ -41,15 +46,17 @@ static bool is_ready(struct mc_stream *stream, const struct mc_sampler *sampler)
 /* Asks to be woken for the next batch. Returns whether one is there already. */
 static bool arm(struct mc_stream *stream)
 {
-	struct mc_stream_cursor *cursor;
 	struct mc_sampler *sampler;
 	bool ready = false;
 	unsigned int i;
+	u64 sequence;
 
 	mc_for_each_sampler(sampler, i) {
-		cursor = &stream->cursors[i];
-		mc_wakeups_arm(&sampler->wakeups, &cursor->waiter,
-			       READ_ONCE(cursor->next) + READ_ONCE(stream->batch) - 1);
+		/* Another thread may change the batch or the position meanwhile. */
+		do {
+			sequence = end_of_batch(stream, i);
+			mc_wakeups_arm(&sampler->wakeups, &stream->cursors[i].waiter, sequence);
+		} while (sequence != end_of_batch(stream, i));
 		ready |= is_ready(stream, sampler);
 	}
 	return ready;
@@ -247,12 +254,27 @@ int mc_stream_configure(struct mc_stream *stream, const struct memcounters_reade
 		mc_demand_release();
 	else if (!passive && stream->passive)
 		mc_demand_hold();
-	stream->passive = passive;
+	WRITE_ONCE(stream->passive, passive);
 	WRITE_ONCE(stream->batch, settings->batch);
 	rearm(stream);
 	mutex_unlock(&stream->lock);
 
 	return passive ? 0 : mc_demand_recent_samples();
+}
+
+/*
+ * Waits, once, for the samplers to answer this file's hold. open() cannot do it,
+ * since it runs under a lock that all misc devices share.
+ */
+int mc_stream_settle(struct mc_stream *stream)
+{
+	int err = 0;
+
+	if (!READ_ONCE(stream->settled) && !READ_ONCE(stream->passive))
+		err = mc_demand_recent_samples();
+	if (!err)
+		WRITE_ONCE(stream->settled, true);
+	return err;
 }
 
 /* Returns a stream that holds the full rate and starts with the next sample. */
@@ -278,7 +300,7 @@ struct mc_stream *mc_stream_open(void)
 	mc_layout_watch(&stream->watcher);
 
 	mc_demand_hold();
-	err = mc_demand_recent_samples() ?: mc_stream_seek(stream, MEMCOUNTERS_SEEK_END);
+	err = mc_stream_seek(stream, MEMCOUNTERS_SEEK_END);
 	if (err) {
 		mc_stream_close(stream);
 		return ERR_PTR(err);

@@ -16,6 +16,7 @@
  * @lock: protects @buffer and @passive, and changes to @batch and the positions
  * @buffer: for read()
  * @passive: the file does not hold the full rate
+ * @settled: it has waited for the samplers to reach that rate
  * @batch: see &struct memcounters_reader
  * @generation: the last one that this file was told of
  * @wait: for read() and poll()
@@ -27,6 +28,7 @@ struct mc_stream {
 	struct mutex lock;	/* no sampler or rebuild waits for it */
 	struct mc_record_buffer buffer;
 	bool passive;
+	bool settled;
 	u32 batch;
 	u32 generation;
 	wait_queue_head_t wait;
@@ -41,6 +43,7 @@ struct mc_stream {
 
 struct mc_stream *mc_stream_open(void);
 void mc_stream_close(struct mc_stream *stream);
+int mc_stream_settle(struct mc_stream *stream);
 u32 mc_stream_max_batch(void);
 int mc_stream_configure(struct mc_stream *stream, const struct memcounters_reader *settings);
 int mc_stream_seek(struct mc_stream *stream, u64 time_ns);

@@ -10,16 +10,20 @@
 static bool find_start(const struct mc_ring *ring, u64 length_ns, struct mc_window *window)
 {
 	const struct mc_sample *to = &window->to;
-	u64 target = to->time_ns - clamp_t(u64, length_ns, 1, to->time_ns);
-	u64 after = mc_ring_first_after(ring, to->sequence, target);
+	u64 target = to->time_ns - min(length_ns, to->time_ns);
+	u64 after = to->sequence;
 	struct mc_sample later;
+
+	/* Always take in the newest sample: the rate over a sliver is a spike. */
+	if (length_ns)
+		after = min(after, mc_ring_first_after(ring, to->sequence, target));
 
 	/* The history is too short; the oldest sample will have to do. */
 	if (!mc_ring_sample(ring, after - 1, &window->from) || !window->from.sequence)
 		return mc_ring_sample(ring, after, &window->from);
 
-	if (after <= to->sequence && mc_ring_sample(ring, after, &later) &&
-	    later.time_ns < to->time_ns && later.time_ns - target < target - window->from.time_ns)
+	if (after < to->sequence && mc_ring_sample(ring, after, &later) &&
+	    later.time_ns - target < target - window->from.time_ns)
 		window->from = later;
 	return true;
 }
@@ -48,8 +52,6 @@ bool mc_window_latest(const struct mc_ring *ring, u64 length_ns, bool fresh,
 		window->from = window->to;
 		return true;
 	}
-	if (!length_ns && !fresh && window->to.sequence > 1)
-		return mc_ring_sample(ring, window->to.sequence - 1, &window->from);
 	return find_start(ring, length_ns, window);
 }
 

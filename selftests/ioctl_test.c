@@ -129,6 +129,18 @@ TEST_F(ioctl, sample_now_is_fresh_and_enters_no_ring)
 	EXPECT_EQ(samples, get_ring(fd, 1).samples);
 }
 
+TEST_F(ioctl, sample_now_never_covers_a_sliver_of_time)
+{
+	struct record records[NR_SOCKETS];
+	int fd = open_device(O_RDONLY);
+
+	sleep_ns(3 * jiffy_ns());
+	for (int i = 0; i < 20; i++) {
+		snapshot(fd, i % 2, MEMCOUNTERS_SNAPSHOT_NOW, records);
+		EXPECT_NEAR(1.5 * jiffy_ns(), records[0].header.span_ns, 0.6 * jiffy_ns());
+	}
+}
+
 TEST_F(ioctl, sample_now_is_coalesced)
 {
 	int fd = open_device(O_RDONLY), status;

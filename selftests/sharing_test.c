@@ -83,6 +83,15 @@ TEST_F(sharing, a_starved_channel_is_missing)
 	check_figures(take(handle, 100 * MS, 0), NR_SERIES);
 }
 
+TEST_F(sharing, a_channel_that_was_taken_before_the_load_is_missing)
+{
+	rmmod("memcounters");
+	open_rivals(true);
+	reload("");
+	EXPECT_STATUS(memcounters_snapshot_get(measure(open_handle(0), SECOND), 1), UNAVAILABLE,
+		      BUSY);
+}
+
 TEST_F(sharing, pinned_counters_stay_exact)
 {
 	reload("pinned=1");

@@ -249,6 +249,7 @@ TEST_F(stream, a_killed_reader_frees_the_device)
 		int fd = open_device(O_RDONLY);
 
 		set_batch(fd, 1000);
+		seek_between_ticks(fd);
 		_exit((int)read_records(fd, 1));
 	}
 	sleep_ns(100 * MS);

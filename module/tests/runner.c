@@ -10,8 +10,8 @@ module_param(only, charp, 0);
 MODULE_PARM_DESC(only, "Run only the suite of this name");
 
 static struct kunit_suite *suites[] = {
-	&mc_arith_suite, &mc_cadence_suite, &mc_catalog_suite, &mc_estimate_suite,
-	&mc_parse_suite, &mc_ring_suite, &mc_series_suite,
+	&mc_arith_suite, &mc_cadence_suite, &mc_catalog_suite, &mc_counter_suite,
+	&mc_estimate_suite, &mc_parse_suite, &mc_ring_suite, &mc_series_suite,
 };
 
 static unsigned int nr_chosen;

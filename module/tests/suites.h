@@ -7,6 +7,7 @@
 extern struct kunit_suite mc_arith_suite;
 extern struct kunit_suite mc_cadence_suite;
 extern struct kunit_suite mc_catalog_suite;
+extern struct kunit_suite mc_counter_suite;
 extern struct kunit_suite mc_estimate_suite;
 extern struct kunit_suite mc_parse_suite;
 extern struct kunit_suite mc_ring_suite;

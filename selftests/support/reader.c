@@ -71,6 +71,8 @@ int open_device(int flags)
 
 	if (fd < 0)
 		fail("cannot open the device: %m");
+	/* This waits for the samplers to reach the full rate. */
+	get_info(fd);
 	return fd;
 }
 

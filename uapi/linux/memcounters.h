@@ -231,7 +231,7 @@ struct memcounters_record {
 
 /* Samples are being taken. Without it the newest one is history. */
 #define MEMCOUNTERS_RING_RUNNING	0x1U
-/* Another ring has taken this one's place, and it will not change again. */
+/* Another ring has taken this one's place. Its other flags now mean nothing. */
 #define MEMCOUNTERS_RING_RETIRED	0x2U
 
 /**
@@ -409,7 +409,7 @@ struct memcounters_list {
  * @generation: the generation that the caller expects
  * @flags: ``MEMCOUNTERS_SNAPSHOT_*``
  * @window_ns: the window starts at the sample nearest to this long before its
- *	end, and at least one sample before it
+ *	end, but always takes in the whole of the newest sample's period
  * @records: address of the buffer
  * @size: room in @records; on return, the bytes written
  * @reserved: for growth

@@ -14,12 +14,18 @@ void mcl_list_put(struct mcl_series_list *list)
 		free(list);
 }
 
-void mcl_drop_layout(struct memcounters *handle)
+static void unmap_rings(struct memcounters *handle)
 {
 	for (size_t i = 0; handle->rings && i < handle->info.nr_rings; i++) {
 		if (handle->rings[i].header)
 			munmap((void *)handle->rings[i].header, handle->rings[i].info.mmap_size);
+		handle->rings[i].header = NULL;
 	}
+}
+
+void mcl_drop_layout(struct memcounters *handle)
+{
+	unmap_rings(handle);
 	free(handle->rings);
 	mcl_list_put(handle->list);
 }
@@ -112,6 +118,8 @@ int memcounters_list(struct memcounters *handle, struct memcounters_error *error
 	struct memcounters next = *handle;
 	int result;
 
+	/* First, since mappings of retired rings count against a limit. */
+	unmap_rings(handle);
 	while ((result = fetch_layout(&next))) {
 		mcl_drop_layout(&next);
 		errno = -result;
@@ -129,9 +137,12 @@ int mcl_follow_mappings(struct memcounters *handle, struct memcounters_error *er
 {
 	bool current = handle->info.nr_rings > 0;
 
-	for (size_t i = 0; current && i < handle->info.nr_rings; i++)
-		current = __atomic_load_n(&handle->rings[i].header->device_generation,
-					  __ATOMIC_RELAXED) <= handle->info.generation;
+	for (size_t i = 0; current && i < handle->info.nr_rings; i++) {
+		const struct memcounters_ring_header *header = handle->rings[i].header;
+
+		current = header && __atomic_load_n(&header->device_generation, __ATOMIC_RELAXED) <=
+					    handle->info.generation;
+	}
 	return current ? 0 : memcounters_list(handle, error);
 }
 
