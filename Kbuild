@@ -9,10 +9,13 @@ memcounters-y := $(addprefix module/, \
 	cadence.o demand.o sampler.o ring.o window.o wakeup.o layout.o \
 	reconcile.o rebuild.o report.o triggers.o \
 	record.o stream.o mapping.o query.o ioctl.o device.o \
+	nodes.o client_read.o client_watch.o trace.o kfunc.o \
 	params.o main.o)
 
-ccflags-y := -I$(src)/uapi -I$(obj)/module/compat
+ccflags-y := -I$(src)/uapi -I$(src)/module/include -I$(obj)/module/compat
 ccflags-y += -include $(src)/module/compat/compat.h
 ccflags-y += -DMC_VERSION='"$(shell cat $(src)/VERSION)"'
+# define_trace.h includes trace.h again, from this path.
+CFLAGS_module/trace.o := -I$(src)/module
 
 include $(src)/module/compat/Kbuild.probes

@@ -18,21 +18,34 @@
 	{ name, text, MEMCOUNTERS_KIND_SUM, MEMCOUNTERS_UNIT_BYTES, flags }
 #define ENERGY(name, text, flags) \
 	{ name, text, MEMCOUNTERS_KIND_SUM, MEMCOUNTERS_UNIT_MICROJOULES, flags }
+#define LATENCY(name, text, flags) \
+	{ name, text, MEMCOUNTERS_KIND_RATIO, MEMCOUNTERS_UNIT_NANOSECONDS, flags }
 
 const struct mc_quantity mc_quantities[MC_NR_QUANTITIES] = {
-	[MC_DDR_READ] = TRAFFIC("ddr.read", "Data read from DRAM",
-				MC_QUANTITY_EXPECTED | MC_QUANTITY_LOCAL_NODE),
-	[MC_DDR_WRITE] = TRAFFIC("ddr.write", "Data written to DRAM",
-				 MC_QUANTITY_EXPECTED | MC_QUANTITY_LOCAL_NODE),
-	[MC_PMM_READ] = TRAFFIC("pmm.read", "Data read from persistent memory", 0),
-	[MC_PMM_WRITE] = TRAFFIC("pmm.write", "Data written to persistent memory", 0),
-	[MC_ENERGY_PKG] = ENERGY("energy.pkg", "Energy of the processor package",
-				 MC_QUANTITY_EXPECTED),
-	[MC_ENERGY_CORES] = ENERGY("energy.cores", "Energy of the cores, part of energy.pkg", 0),
-	[MC_ENERGY_RAM] = ENERGY("energy.ram", "Energy of the memory", 0),
-	[MC_ENERGY_GPU] = ENERGY("energy.gpu", "Energy of the graphics, part of energy.pkg", 0),
-	[MC_ENERGY_PSYS] = ENERGY("energy.psys", "Energy of the platform, all packages included",
-				  MC_QUANTITY_PLATFORM),
+	[MEMCOUNTERS_DDR_READ] =
+	TRAFFIC("ddr.read", "Data read from DRAM", MC_QUANTITY_EXPECTED | MC_QUANTITY_LOCAL_NODE),
+	[MEMCOUNTERS_DDR_WRITE] =
+	TRAFFIC("ddr.write", "Data written to DRAM", MC_QUANTITY_EXPECTED | MC_QUANTITY_LOCAL_NODE),
+	[MEMCOUNTERS_PMM_READ] =
+	TRAFFIC("pmm.read", "Data read from persistent memory", 0),
+	[MEMCOUNTERS_PMM_WRITE] =
+	TRAFFIC("pmm.write", "Data written to persistent memory", 0),
+	[MEMCOUNTERS_ENERGY_PKG] =
+	ENERGY("energy.pkg", "Energy of the processor package", MC_QUANTITY_EXPECTED),
+	[MEMCOUNTERS_ENERGY_CORES] =
+	ENERGY("energy.cores", "Energy of the cores, part of energy.pkg", 0),
+	[MEMCOUNTERS_ENERGY_RAM] =
+	ENERGY("energy.ram", "Energy of the memory", 0),
+	[MEMCOUNTERS_ENERGY_GPU] =
+	ENERGY("energy.gpu", "Energy of the graphics, part of energy.pkg", 0),
+	[MEMCOUNTERS_ENERGY_PSYS] =
+	ENERGY("energy.psys", "Energy of the platform, packages included", MC_QUANTITY_PLATFORM),
+	[MEMCOUNTERS_DDR_LATENCY] =
+	LATENCY("ddr.latency", "Time that a DRAM read spends in the controller's read queue",
+		MC_QUANTITY_OPT_IN | MC_QUANTITY_LOCAL_NODE),
+	[MEMCOUNTERS_PMM_LATENCY] =
+	LATENCY("pmm.latency", "Time that a PMM read spends in the controller's read queue",
+		MC_QUANTITY_OPT_IN),
 };
 
 #define SKYLAKE_SP	BIT(0)
@@ -56,24 +69,36 @@ static const struct mc_family rapl = { "power", "rapl" };
 /* 20 kW, in the 2^-32 J that perf counts. */
 #define MAX_ENERGY	(20000ULL << 32)
 
+/* Ten times any memory clock, and a queue that is always full at that clock. */
+#define MAX_CYCLES	(20ULL * 1000 * 1000 * 1000)
+#define MAX_OCCUPANCY	(256 * MAX_CYCLES)
+
 #define LINES(quantity, platforms, family, terms) \
 	{ quantity, platforms, family, MC_SCALE(LINE_BYTES), { { terms, MAX_LINES } } }
+/* Event 0xff is the fixed counter, which leaves the four others free. */
+#define QUEUE(quantity, platforms, occupancy, inserts)			\
+	{ quantity, platforms, &imc, MC_SCALE(1), {			\
+		[MC_OCCUPANCY] = { occupancy, MAX_OCCUPANCY },		\
+		[MC_INSERTS] = { inserts, MAX_LINES },			\
+		[MC_CLOCK] = { "event=0xff", MAX_CYCLES } } }
 #define RAPL(quantity, alias, must_advance) \
 	{ quantity, 0, &rapl, 0, { { alias, MAX_ENERGY, must_advance } } }
 
 /* Of the rows that suit a machine, the first whose events exist is used. */
 static const struct mc_recipe recipes[] = {
-	LINES(MC_DDR_READ,  SKYLAKE_SP | CASCADE_LAKE, &imc, "event=0x04,umask=0x03"),
-	LINES(MC_DDR_WRITE, SKYLAKE_SP | CASCADE_LAKE, &imc, "event=0x04,umask=0x0c"),
-	LINES(MC_PMM_READ,  CASCADE_LAKE, &imc, "event=0xe3"),
-	LINES(MC_PMM_WRITE, CASCADE_LAKE, &imc, "event=0xe7"),
+	LINES(MEMCOUNTERS_DDR_READ,  SKYLAKE_SP | CASCADE_LAKE, &imc, "event=0x04,umask=0x03"),
+	LINES(MEMCOUNTERS_DDR_WRITE, SKYLAKE_SP | CASCADE_LAKE, &imc, "event=0x04,umask=0x0c"),
+	LINES(MEMCOUNTERS_PMM_READ,  CASCADE_LAKE, &imc, "event=0xe3"),
+	LINES(MEMCOUNTERS_PMM_WRITE, CASCADE_LAKE, &imc, "event=0xe7"),
+	QUEUE(MEMCOUNTERS_DDR_LATENCY, SKYLAKE_SP | CASCADE_LAKE, "event=0x80", "event=0x10"),
+	QUEUE(MEMCOUNTERS_PMM_LATENCY, CASCADE_LAKE, "event=0xe0,umask=0x01", "event=0xe3"),
 
 	/* Cores and graphics can be powered off, and then truly use nothing. */
-	RAPL(MC_ENERGY_PKG,   "energy-pkg",   true),
-	RAPL(MC_ENERGY_CORES, "energy-cores", false),
-	RAPL(MC_ENERGY_RAM,   "energy-ram",   true),
-	RAPL(MC_ENERGY_GPU,   "energy-gpu",   false),
-	RAPL(MC_ENERGY_PSYS,  "energy-psys",  true),
+	RAPL(MEMCOUNTERS_ENERGY_PKG,   "energy-pkg",   true),
+	RAPL(MEMCOUNTERS_ENERGY_CORES, "energy-cores", false),
+	RAPL(MEMCOUNTERS_ENERGY_RAM,   "energy-ram",   true),
+	RAPL(MEMCOUNTERS_ENERGY_GPU,   "energy-gpu",   false),
+	RAPL(MEMCOUNTERS_ENERGY_PSYS,  "energy-psys",  true),
 };
 
 /* Returns NULL for a CPU that the catalog does not know. */
@@ -115,7 +140,7 @@ const struct mc_platform *mc_catalog_this_platform(void)
  * Return: the next recipe, or NULL.
  */
 const struct mc_recipe *mc_catalog_next(const struct mc_platform *platform,
-					enum mc_quantity_id quantity,
+					enum memcounters_quantity quantity,
 					const struct mc_recipe *previous)
 {
 	const struct mc_recipe *recipe = previous ? previous + 1 : recipes;
@@ -167,6 +192,8 @@ static bool select_word(const char *word, struct mc_selection *selection)
 		name = mc_quantities[id].name;
 		if (!strcasecmp(name, word))
 			selection->named |= BIT(id);
+		else if (mc_quantities[id].flags & MC_QUANTITY_OPT_IN)
+			continue;
 		else if (!everything && (strncasecmp(name, word, length) || name[length] != '.'))
 			continue;
 		selection->wanted |= BIT(id);

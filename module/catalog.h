@@ -3,21 +3,11 @@
 #define MC_CATALOG_H
 
 #include <linux/bits.h>
-#include <linux/memcounters.h>
 #include <linux/types.h>
 
-enum mc_quantity_id {
-	MC_DDR_READ,
-	MC_DDR_WRITE,
-	MC_PMM_READ,
-	MC_PMM_WRITE,
-	MC_ENERGY_PKG,
-	MC_ENERGY_CORES,
-	MC_ENERGY_RAM,
-	MC_ENERGY_GPU,
-	MC_ENERGY_PSYS,
-	MC_NR_QUANTITIES
-};
+#include <memcounters/figure.h>
+
+#define MC_NR_QUANTITIES (MEMCOUNTERS_PMM_LATENCY + 1)
 
 /* Every machine has it, so it is listed as unavailable when it is not found. */
 #define MC_QUANTITY_EXPECTED	BIT(0)
@@ -25,6 +15,8 @@ enum mc_quantity_id {
 #define MC_QUANTITY_PLATFORM	BIT(1)
 /* It measures the memory in the NUMA node of the die's own CPUs. */
 #define MC_QUANTITY_LOCAL_NODE	BIT(2)
+/* It competes for counters, so only its full name selects it. */
+#define MC_QUANTITY_OPT_IN	BIT(3)
 
 /* What a series measures, whatever the platform and the place. */
 struct mc_quantity {
@@ -61,16 +53,19 @@ struct mc_event {
 
 #define MC_MAX_EVENTS 4
 
+/* The events of a latency, in order. */
+enum { MC_OCCUPANCY, MC_INSERTS, MC_CLOCK };
+
 /**
  * struct mc_recipe - how some platforms count a quantity
  * @quantity: the quantity
  * @platforms: a mask of &mc_platform.bit, or 0 for any machine
  * @family: the PMUs to count on
  * @scale: the worth of a count, or 0 to ask the PMU about the first alias
- * @events: the events to add up on each PMU
+ * @events: the events to add up on each PMU, or those of a latency
  */
 struct mc_recipe {
-	enum mc_quantity_id quantity;
+	enum memcounters_quantity quantity;
 	unsigned int platforms;
 	const struct mc_family *family;
 	u64 scale;
@@ -108,7 +103,7 @@ extern const struct mc_quantity mc_quantities[MC_NR_QUANTITIES];
 const struct mc_platform *mc_catalog_platform(const struct mc_cpu_model *cpu);
 const struct mc_platform *mc_catalog_this_platform(void);
 const struct mc_recipe *mc_catalog_next(const struct mc_platform *platform,
-					enum mc_quantity_id quantity,
+					enum memcounters_quantity quantity,
 					const struct mc_recipe *previous);
 int mc_catalog_box(const struct mc_family *family, const char *pmu_name);
 int mc_catalog_select(char *list, struct mc_selection *selection, const char **unknown);

@@ -26,8 +26,11 @@ void mc_demand_hold(void)
 
 	if (atomic_inc_return(&holders) > 1)
 		return;
+	/* The tracepoint can be enabled even while the module unloads. */
+	rcu_read_lock();
 	mc_for_each_sampler(sampler, i)
 		wake_up_process(sampler->thread);
+	rcu_read_unlock();
 }
 
 void mc_demand_release(void)

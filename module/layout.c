@@ -54,6 +54,19 @@ void mc_layout_unwatch(struct notifier_block *block)
 	blocking_notifier_chain_unregister(&watchers, block);
 }
 
+static void index_quantities(struct mc_ring *ring, const struct mc_sampler *sampler)
+{
+	const struct mc_series *series;
+	s16 index = 0;
+
+	memset(ring->index_of, -1, sizeof(ring->index_of));
+	list_for_each_entry(series, &sampler->series, node) {
+		if (series->public.channel == MEMCOUNTERS_NOWHERE)
+			ring->index_of[series->quantity - mc_quantities] = index;
+		index++;
+	}
+}
+
 static struct mc_ring *make_ring(const struct mc_sampler *sampler, u32 nr_series)
 {
 	struct memcounters_series *table;
@@ -71,6 +84,7 @@ static struct mc_ring *make_ring(const struct mc_sampler *sampler, u32 nr_series
 	if (!ring)
 		return NULL;
 
+	index_quantities(ring, sampler);
 	ring->generation = generation + 1;
 	ring->header->generation = ring->generation;
 	ring->header->device_generation = ring->generation;
@@ -159,15 +173,16 @@ void mc_layout_set_period(u64 period_ns)
 	}
 }
 
-/* Frees the samplers, which must be halted and have no reader left. */
+/* Frees the samplers, which must be halted and have no reader left but under RCU. */
 void mc_layout_destroy(void)
 {
-	struct mc_sampler *sampler;
+	struct mc_sampler *gone[MC_MAX_DIES];
 	unsigned int i;
 
-	mc_for_each_sampler(sampler, i) {
-		samplers[i] = NULL;
-		mc_sampler_destroy(sampler);
-	}
+	for (i = 0; i < MC_MAX_DIES; i++)
+		gone[i] = xchg(&samplers[i], NULL);
+	synchronize_rcu();
+	for (i = 0; i < MC_MAX_DIES && gone[i]; i++)
+		mc_sampler_destroy(gone[i]);
 	rcu_barrier();
 }

@@ -4,6 +4,7 @@
 #include <linux/module.h>
 
 #include "device.h"
+#include "kfunc.h"
 #include "params.h"
 #include "pmu.h"
 #include "rebuild.h"
@@ -27,7 +28,7 @@ static int __init memcounters_init(void)
 		goto exit_rebuild;
 	mc_rebuild_unpause(MC_PAUSE_UNLOAD);
 
-	err = mc_rebuild_now() ?: mc_device_init();
+	err = mc_rebuild_now() ?: mc_kfunc_init() ?: mc_device_init();
 	if (err)
 		goto exit_triggers;
 	return 0;

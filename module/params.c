@@ -3,10 +3,12 @@
 
 #include <linux/jiffies.h>
 #include <linux/moduleparam.h>
+#include <linux/nodemask.h>
 #include <linux/slab.h>
 #include <linux/string.h>
 
 #include "bounds.h"
+#include "nodes.h"
 #include "params.h"
 #include "parse.h"
 
@@ -27,6 +29,10 @@ MODULE_PARM_DESC(period, "Time between samples, 1ms to 1s (default: jiffy)");
 static char *history = "2s";
 module_param(history, charp, 0444);
 MODULE_PARM_DESC(history, "Keep at least this much history, 2s to 60s (default: 2s)");
+
+static char *node_socket = "";
+module_param(node_socket, charp, 0444);
+MODULE_PARM_DESC(node_socket, "The sockets behind NUMA nodes, such as 2:0,3:1 (default: nearest)");
 
 module_param_named(pinned, mc_params.pinned, bool, 0444);
 MODULE_PARM_DESC(pinned, "Keep the counters when perf wants them too (default: N)");
@@ -114,6 +120,34 @@ static int __init parse_history(char *text)
 			  &mc_params.history_ns);
 }
 
+static int __init parse_node_socket(char *text)
+{
+	char *node_text, *socket_text;
+	u16 node, socket;
+
+	while ((socket_text = strsep(&text, ", "))) {
+		if (!*socket_text)
+			continue;
+		node_text = strsep(&socket_text, ":");
+		if (!socket_text || kstrtou16(node_text, 10, &node) ||
+		    kstrtou16(socket_text, 10, &socket)) {
+			pr_err("node_socket=%s: not a list of NODE:SOCKET, such as 2:0,3:1\n",
+			       node_socket);
+			return -EINVAL;
+		}
+		if (node >= nr_node_ids || !node_possible(node)) {
+			pr_err("node_socket=%s: no node %u; this machine can have %*pbl\n",
+			       node_socket, node, nodemask_pr_args(&node_possible_map));
+			return -EINVAL;
+		}
+		if (mc_nodes_assign(node, socket)) {
+			pr_err("node_socket=%s: node %u is given twice\n", node_socket, node);
+			return -EINVAL;
+		}
+	}
+	return 0;
+}
+
 /* Parses a trimmed copy, which leaves what sysfs shows as it was given. */
 static int __init parse_copy(const char *text, int (*parse)(char *text))
 {
@@ -127,5 +161,6 @@ static int __init parse_copy(const char *text, int (*parse)(char *text))
 int __init mc_params_parse(void)
 {
 	return parse_copy(cpus, parse_cpus) ?: parse_copy(series, parse_series) ?:
-	       parse_copy(period, parse_period) ?: parse_copy(history, parse_history);
+	       parse_copy(period, parse_period) ?: parse_copy(history, parse_history) ?:
+	       parse_copy(node_socket, parse_node_socket);
 }

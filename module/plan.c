@@ -59,7 +59,7 @@ static int try_recipe(struct mc_plan *plan, const struct mc_recipe *recipe)
 }
 
 /* Stops at the first recipe that works, so that nothing is counted twice. */
-static int plan_quantity(struct mc_plan *plan, enum mc_quantity_id id)
+static int plan_quantity(struct mc_plan *plan, enum memcounters_quantity id)
 {
 	const struct mc_platform *platform = mc_catalog_this_platform();
 	struct mc_plan_entry *entry = &plan->entries[id];

@@ -11,6 +11,7 @@
 
 #include "catalog.h"
 #include "demand.h"
+#include "kfunc.h"
 #include "layout.h"
 #include "params.h"
 #include "query.h"
@@ -63,7 +64,8 @@ void mc_query_info(struct memcounters_info *info)
 			 (mc_demand_idle() ? MEMCOUNTERS_INFO_IDLE : 0) |
 			 (mc_params.pinned ? MEMCOUNTERS_INFO_PINNED : 0),
 		.features = MEMCOUNTERS_FEATURE_STREAM | MEMCOUNTERS_FEATURE_MMAP |
-			    MEMCOUNTERS_FEATURE_SAMPLE_NOW | MEMCOUNTERS_FEATURE_CONTROL,
+			    MEMCOUNTERS_FEATURE_SAMPLE_NOW | MEMCOUNTERS_FEATURE_CONTROL |
+			    (mc_kfunc_offered() ? MEMCOUNTERS_FEATURE_KFUNCS : 0),
 		.version = MC_VERSION,
 		.holders = mc_demand_holders(),
 		.max_batch = mc_stream_max_batch(),

@@ -15,6 +15,7 @@
 
 #include "counter.h"
 #include "layout.h"
+#include "nodes.h"
 #include "params.h"
 #include "rebuild.h"
 #include "reconcile.h"
@@ -73,6 +74,7 @@ static int apply_plan(const struct mc_plan *plan)
 	unsigned int cpu, i;
 	int err = 0;
 
+	mc_nodes_update();
 	for_each_cpu_and(cpu, &mc_params.cpus, cpu_online_mask)
 		err = add_die_of(cpu) ?: err;
 	mc_for_each_sampler(sampler, i)

@@ -67,7 +67,7 @@ static void describe(struct mc_series *series, const struct mc_sampler *sampler,
 
 /* Finds or adds a series: the die's, or with @source that of one channel. */
 static struct mc_series *get_series(struct mc_sampler *sampler, const struct mc_plan *plan,
-				    enum mc_quantity_id id, const struct mc_source *source)
+				    enum memcounters_quantity id, const struct mc_source *source)
 {
 	int channel = source ? source->channel : MEMCOUNTERS_NOWHERE;
 	const struct mc_recipe *recipe = plan->entries[id].recipe;
@@ -104,7 +104,7 @@ static struct mc_series *get_series(struct mc_sampler *sampler, const struct mc_
 }
 
 static int want_source(struct mc_sampler *sampler, const struct mc_plan *plan,
-		       enum mc_quantity_id id, const struct mc_source *source, int cpu)
+		       enum memcounters_quantity id, const struct mc_source *source, int cpu)
 {
 	struct mc_series *whole, *series;
 	struct mc_counter *counter;
@@ -135,7 +135,7 @@ static int want_source(struct mc_sampler *sampler, const struct mc_plan *plan,
 }
 
 static int want_quantity(struct mc_sampler *sampler, const struct mc_plan *plan,
-			 enum mc_quantity_id id)
+			 enum memcounters_quantity id)
 {
 	const struct mc_plan_entry *entry = &plan->entries[id];
 	const struct mc_source *source;

@@ -6,6 +6,8 @@
 #include <linux/memcounters.h>
 #include <linux/types.h>
 
+#include "catalog.h"
+
 /* How often a reader that the writer overtook tries again. */
 #define MC_RING_ATTEMPTS	8
 
@@ -20,6 +22,7 @@
  * @nr_slots: likewise
  * @slot_size: likewise
  * @generation: likewise
+ * @index_of: by quantity, the index of the die's series, or -1
  * @kref: held by the sampler and by mappings; kernel readers use RCU
  * @rcu: for freeing
  */
@@ -33,6 +36,7 @@ struct mc_ring {
 	u32 nr_slots;
 	u32 slot_size;
 	u32 generation;
+	s16 index_of[MC_NR_QUANTITIES];
 	struct kref kref;
 	struct rcu_head rcu;
 };

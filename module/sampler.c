@@ -14,6 +14,22 @@
 #define SWEEP_JITTER_NS		(20 * NSEC_PER_USEC)
 #define MAX_PASSES		3
 
+static ATOMIC_NOTIFIER_HEAD(listeners);
+
+/* Holds the full rate, and has @block called under RCU with every sampler's news. */
+void mc_sampler_listen(struct notifier_block *block)
+{
+	atomic_notifier_chain_register(&listeners, block);
+	mc_demand_hold();
+}
+
+/* Sleeps until no call of @block is running. */
+void mc_sampler_unlisten(struct notifier_block *block)
+{
+	if (!WARN_ON_ONCE(atomic_notifier_chain_unregister(&listeners, block)))
+		mc_demand_release();
+}
+
 /*
  * Reads every counter, and returns the time that the readings stand for. A pause
  * halfway would move traffic from one sample into the next, as a spike, so a
@@ -114,6 +130,7 @@ static void publish_sample(struct mc_sampler *sampler, u32 stride)
 	WRITE_ONCE(sampler->sequence, sampler->sequence + 1);
 	sampler->published_ns = sampler->swept_ns;
 	mc_wakeups_fire(&sampler->wakeups, sampler->sequence);
+	atomic_notifier_call_chain(&listeners, MC_SAMPLER_PUBLISHED, sampler);
 }
 
 static void publish_fresh(struct mc_sampler *sampler, u64 start_ns)
@@ -263,6 +280,7 @@ static void announce_halt(struct mc_sampler *sampler)
 	WRITE_ONCE(sampler->measured_ns, 0);
 	mc_wakeups_fire(&sampler->wakeups, U64_MAX);
 	wake_up_all(&sampler->progress);
+	atomic_notifier_call_chain(&listeners, MC_SAMPLER_HALTED, sampler);
 }
 
 /* Ends mc_sampler_park(): runs the thread beside its counters, if any is open. */

@@ -3,6 +3,7 @@
 #define MC_SAMPLER_H
 
 #include <linux/list.h>
+#include <linux/notifier.h>
 #include <linux/wait.h>
 
 #include "cadence.h"
@@ -78,6 +79,15 @@ static inline struct mc_ring *mc_sampler_own_ring(const struct mc_sampler *sampl
 {
 	return rcu_dereference_raw(sampler->ring);
 }
+
+/* What the listeners are told, together with the &struct mc_sampler. */
+enum mc_sampler_news {
+	MC_SAMPLER_PUBLISHED,
+	MC_SAMPLER_HALTED,
+};
+
+void mc_sampler_listen(struct notifier_block *block);
+void mc_sampler_unlisten(struct notifier_block *block);
 
 struct mc_sampler *mc_sampler_create(u32 id, int socket, int die, const struct mc_grid *grid);
 void mc_sampler_destroy(struct mc_sampler *sampler);

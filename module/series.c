@@ -6,8 +6,27 @@
 #include "arith.h"
 #include "series.h"
 
+/* Kept through a division, so that a quiet queue's short waits are not lost. */
+#define FRACTION_BITS 10
+
+/*
+ * By Little's law the mean wait is occupancy over inserts, in the queue's clocks.
+ * Converting each step to request-nanoseconds makes it a ratio of two sums, which
+ * holds over any window, any set of channels, and a clock that changes speed.
+ */
+static u64 time_in_queue(struct mc_series *series, u64 span_ns)
+{
+	u64 occupancy = series->counters[MC_OCCUPANCY]->step.count;
+	u64 clocks = series->counters[MC_CLOCK]->step.count;
+
+	if (!occupancy)
+		return 0;
+	return mc_scale_apply(mc_mul_div(occupancy, span_ns << FRACTION_BITS, clocks),
+			      series->scale >> FRACTION_BITS, &series->remainder);
+}
+
 /* A series with counters is missing for a sweep if any one of them is. */
-static struct mc_tally tally_counters(struct mc_series *series)
+static struct mc_tally tally_counters(struct mc_series *series, u64 span_ns)
 {
 	struct mc_tally tally = {};
 	const struct mc_counter *counter;
@@ -29,7 +48,19 @@ static struct mc_tally tally_counters(struct mc_series *series)
 			tally.nr_estimated = 1;
 		count += counter->step.count;
 	}
-	tally.amount = mc_scale_apply(count, series->scale, &series->remainder);
+
+	if (series->public.kind != MEMCOUNTERS_KIND_RATIO) {
+		tally.amount = mc_scale_apply(count, series->scale, &series->remainder);
+		return tally;
+	}
+	/* An empty channel's clock may stand still; a busy one's cannot. */
+	if (count && !series->counters[MC_CLOCK]->step.count)
+		return (struct mc_tally){
+			.nr_missing = 1,
+			.reason = MEMCOUNTERS_REASON_NOT_COUNTING,
+		};
+	tally.amount = time_in_queue(series, span_ns);
+	tally.divisor = series->counters[MC_INSERTS]->step.count;
 	return tally;
 }
 
@@ -92,7 +123,7 @@ bool mc_series_accumulate(struct list_head *all_series, u64 span_ns)
 			tally = series->tally;
 			series->tally = (struct mc_tally){};
 		} else {
-			tally = tally_counters(series);
+			tally = tally_counters(series, span_ns);
 		}
 		if (series->whole)
 			add_part(&series->whole->tally, &tally);

@@ -11,4 +11,9 @@
 #define vm_flags_clear(vma, flags) ((vma)->vm_flags &= ~(flags))
 #endif
 
+/* 6.1 lacks the means to keep kfuncs from unprivileged programs. */
+#if defined(MC_HAVE_KFUNC_FILTER) && defined(CONFIG_DEBUG_INFO_BTF_MODULES)
+#define MC_CAN_HAVE_KFUNCS
+#endif
+
 #endif /* MC_COMPAT_H */

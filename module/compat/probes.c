@@ -6,3 +6,13 @@
 
 void (*probe)(struct vm_area_struct *vma, vm_flags_t flags) = vm_flags_clear;
 #endif
+
+#ifdef PROBE_KFUNC_FILTER
+#include <linux/btf.h>
+#include <linux/btf_ids.h>
+
+BTF_KFUNCS_START(probe_ids)
+BTF_KFUNCS_END(probe_ids)
+
+const struct btf_kfunc_id_set probe = { .set = &probe_ids, .filter = NULL };
+#endif

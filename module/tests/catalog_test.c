@@ -24,11 +24,11 @@ static void raw_codes_stay_on_their_platforms(struct kunit *test)
 {
 	const struct mc_recipe *recipe;
 
-	KUNIT_EXPECT_NOT_NULL(test, mc_catalog_next(xeon(0x55, 4), MC_DDR_READ, NULL));
-	KUNIT_EXPECT_NULL(test, mc_catalog_next(xeon(0x55, 4), MC_PMM_READ, NULL));
-	KUNIT_EXPECT_NOT_NULL(test, mc_catalog_next(xeon(0x55, 6), MC_PMM_READ, NULL));
-	KUNIT_EXPECT_NULL(test, mc_catalog_next(NULL, MC_DDR_READ, NULL));
-	KUNIT_EXPECT_NOT_NULL(test, mc_catalog_next(NULL, MC_ENERGY_PKG, NULL));
+	KUNIT_EXPECT_NOT_NULL(test, mc_catalog_next(xeon(0x55, 4), MEMCOUNTERS_DDR_READ, NULL));
+	KUNIT_EXPECT_NULL(test, mc_catalog_next(xeon(0x55, 4), MEMCOUNTERS_PMM_READ, NULL));
+	KUNIT_EXPECT_NOT_NULL(test, mc_catalog_next(xeon(0x55, 6), MEMCOUNTERS_PMM_READ, NULL));
+	KUNIT_EXPECT_NULL(test, mc_catalog_next(NULL, MEMCOUNTERS_DDR_READ, NULL));
+	KUNIT_EXPECT_NOT_NULL(test, mc_catalog_next(NULL, MEMCOUNTERS_ENERGY_PKG, NULL));
 
 	for (recipe = recipes; recipe < recipes + ARRAY_SIZE(recipes); recipe++) {
 		if (strchr(recipe->events[0].text, '='))
@@ -65,9 +65,22 @@ static void selects_names_and_groups(struct kunit *test)
 	const char *unknown;
 
 	KUNIT_ASSERT_EQ(test, mc_catalog_select(list, &selection, &unknown), 0);
-	KUNIT_EXPECT_EQ(test, selection.named, BIT(MC_ENERGY_PKG) | BIT(MC_PMM_READ));
+	KUNIT_EXPECT_EQ(test, selection.named,
+			BIT(MEMCOUNTERS_ENERGY_PKG) | BIT(MEMCOUNTERS_PMM_READ));
 	KUNIT_EXPECT_EQ(test, selection.wanted,
-			selection.named | BIT(MC_DDR_READ) | BIT(MC_DDR_WRITE));
+			selection.named | BIT(MEMCOUNTERS_DDR_READ) | BIT(MEMCOUNTERS_DDR_WRITE));
+}
+
+static void latency_is_opt_in(struct kunit *test)
+{
+	char groups[] = "default,ddr,pmm", named[] = "pmm.latency";
+	struct mc_selection selection;
+	const char *unknown;
+
+	KUNIT_ASSERT_EQ(test, mc_catalog_select(groups, &selection, &unknown), 0);
+	KUNIT_EXPECT_EQ(test, selection.wanted, BIT(MEMCOUNTERS_DDR_LATENCY) - 1);
+	KUNIT_ASSERT_EQ(test, mc_catalog_select(named, &selection, &unknown), 0);
+	KUNIT_EXPECT_EQ(test, selection.wanted, BIT(MEMCOUNTERS_PMM_LATENCY));
 }
 
 static void names_the_unknown_word(struct kunit *test)
@@ -89,6 +102,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(texts_fit_the_abi),
 	KUNIT_CASE(matches_whole_pmu_names),
 	KUNIT_CASE(selects_names_and_groups),
+	KUNIT_CASE(latency_is_opt_in),
 	KUNIT_CASE(names_the_unknown_word),
 	{}
 };

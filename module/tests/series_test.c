@@ -74,10 +74,38 @@ static void a_die_with_no_channel_left_is_unavailable(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, die->whole.public.status, MEMCOUNTERS_STATUS_UNAVAILABLE);
 }
 
+static void a_latency_keeps_its_fractions_and_needs_a_clock(struct kunit *test)
+{
+	struct die *die = test->priv;
+	struct mc_series *latency = &die->channels[0];
+	unsigned int i;
+
+	latency->public.kind = MEMCOUNTERS_KIND_RATIO;
+	latency->scale = MC_SCALE(1);
+	latency->nr_counters = 3;
+	for (i = 0; i < 3; i++)
+		latency->counters[i] = &die->counters[i];
+
+	/* One request in each sweep, for 101 clocks at 2 GHz. */
+	die->counters[MC_OCCUPANCY].step.count = 101;
+	die->counters[MC_INSERTS].step.count = 1;
+	die->counters[MC_CLOCK].step.count = 2 * MS;
+	for (i = 0; i < 10; i++)
+		mc_series_accumulate(&die->series, MS);
+	KUNIT_EXPECT_EQ(test, latency->value.total, 505);
+	KUNIT_EXPECT_EQ(test, latency->divisor, 10);
+
+	die->counters[MC_CLOCK].step.count = 0;
+	mc_series_accumulate(&die->series, MS);
+	KUNIT_EXPECT_EQ(test, latency->value.missing_ns, MS);
+	KUNIT_EXPECT_EQ(test, latency->divisor, 10);
+}
+
 static struct kunit_case cases[] = {
 	KUNIT_CASE(a_die_is_the_sum_of_its_channels),
 	KUNIT_CASE(a_missing_channel_makes_the_die_partial),
 	KUNIT_CASE(a_die_with_no_channel_left_is_unavailable),
+	KUNIT_CASE(a_latency_keeps_its_fractions_and_needs_a_clock),
 	{}
 };
 

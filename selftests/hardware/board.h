@@ -20,6 +20,15 @@ enum flow_id {
 	ENERGY_RAM,
 	ENERGY_GPU,
 	ENERGY_PSYS,
+	/* Not flows: their "rate" is the latency, in nanoseconds. */
+	DDR_LATENCY,
+	PMM_LATENCY,
+	NR_SETTABLE_FLOWS,
+
+	/* These follow from the others, and count clocks. */
+	DDR_OCCUPANCY = NR_SETTABLE_FLOWS,
+	PMM_OCCUPANCY,
+	CLOCK,
 	NR_FLOWS
 };
 

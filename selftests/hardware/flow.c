@@ -7,12 +7,14 @@
 
 #define MB	1000000ULL
 #define WATTS	1000000ULL
+/* That of DDR4-2933. */
+#define CLOCK_HZ 1466666667ULL
 
 /* No two rates are alike, so that a swap shows. */
 static const struct {
 	const char *name;
 	u64 rate[MAX_SOCKETS];
-} defaults[NR_FLOWS] = {
+} defaults[NR_SETTABLE_FLOWS] = {
 	[DDR_READ]	= { "ddr.read",		{ 20000 * MB, 32000 * MB } },
 	[DDR_WRITE]	= { "ddr.write",	{ 8000 * MB, 12000 * MB } },
 	[PMM_READ]	= { "pmm.read",		{ 3000 * MB, 5000 * MB } },
@@ -23,6 +25,8 @@ static const struct {
 	[ENERGY_GPU]	= { "energy.gpu",	{ 7 * WATTS, 9 * WATTS } },
 	/* One figure for the platform, which either socket can read. */
 	[ENERGY_PSYS]	= { "energy.psys",	{ 400 * WATTS, 400 * WATTS } },
+	[DDR_LATENCY]	= { "ddr.latency",	{ 24, 41 } },
+	[PMM_LATENCY]	= { "pmm.latency",	{ 190, 330 } },
 };
 
 static struct flow {
@@ -51,11 +55,25 @@ u64 flow_total(unsigned int socket, enum flow_id id, u64 time_ns)
 						 NSEC_PER_SEC);
 }
 
-void flow_set_rate(unsigned int socket, enum flow_id id, u64 rate)
+static void set_rate(unsigned int socket, enum flow_id id, u64 rate)
 {
 	u64 now_ns = ktime_get_mono_fast_ns();
 
 	flows[socket][id] = (struct flow){ rate, now_ns, flow_total(socket, id, now_ns) };
+}
+
+/* Each request adds one to its queue's occupancy for each clock that it waits. */
+static u64 occupancy(unsigned int socket, enum flow_id reads, enum flow_id latency)
+{
+	return mul_u64_u64_div_u64(flow_rate(socket, reads) / 64,
+				   flow_rate(socket, latency) * CLOCK_HZ, NSEC_PER_SEC);
+}
+
+void flow_set_rate(unsigned int socket, enum flow_id id, u64 rate)
+{
+	set_rate(socket, id, rate);
+	set_rate(socket, DDR_OCCUPANCY, occupancy(socket, DDR_READ, DDR_LATENCY));
+	set_rate(socket, PMM_OCCUPANCY, occupancy(socket, PMM_READ, PMM_LATENCY));
 }
 
 void flows_reset(void)
@@ -63,7 +81,8 @@ void flows_reset(void)
 	unsigned int socket, id;
 
 	for (socket = 0; socket < MAX_SOCKETS; socket++) {
-		for (id = 0; id < NR_FLOWS; id++)
+		set_rate(socket, CLOCK, CLOCK_HZ);
+		for (id = 0; id < NR_SETTABLE_FLOWS; id++)
 			flow_set_rate(socket, id, defaults[id].rate[socket]);
 	}
 }

@@ -14,7 +14,9 @@
 /* For function 0 of a slot, without which the other functions are not scanned. */
 #define OTHER_DEVICE	0x2040
 
-#define NR_COUNTERS	4
+/* Four programmable counters, two places that are not used, and the clock's. */
+#define NR_COUNTERS	7
+#define FIXED_COUNTER	6
 #define COUNTER_0	0xa0
 #define CONTROL_0	0xd8
 #define BOX_CONTROL	0xf4
@@ -46,6 +48,9 @@ static const struct event {
 	{ 0x0c04, DDR_WRITE, 64 },	/* UNC_M_CAS_COUNT.WR */
 	{ 0x00e3, PMM_READ, 64 },	/* UNC_M_PMM_RPQ_INSERTS */
 	{ 0x00e7, PMM_WRITE, 64 },	/* UNC_M_PMM_WPQ_INSERTS */
+	{ 0x0010, DDR_READ, 64 },	/* UNC_M_RPQ_INSERTS */
+	{ 0x0080, DDR_OCCUPANCY, 1 },	/* UNC_M_RPQ_OCCUPANCY */
+	{ 0x01e0, PMM_OCCUPANCY, 1 },	/* UNC_M_PMM_RPQ_OCCUPANCY.ALL */
 };
 
 struct counter {
@@ -62,12 +67,15 @@ static struct channel {
 	struct counter counters[NR_COUNTERS];
 } channels[MAX_SOCKETS][NR_CHANNELS];
 
-static u64 events_until(const struct channel *channel, u32 control, u64 time_ns)
+static u64 events_until(const struct channel *channel, const struct counter *counter, u64 time_ns)
 {
 	const struct event *event;
 
+	if (counter == &channel->counters[FIXED_COUNTER])
+		return flow_total(channel->socket, CLOCK, time_ns);
+
 	for (event = events; event < events + ARRAY_SIZE(events); event++) {
-		if (event->code == (control & CONTROL_EVENT))
+		if (event->code == (counter->control & CONTROL_EVENT))
 			return flow_total(channel->socket, event->flow, time_ns) / ALL_SHARES *
 			       SHARES(channel->number) / event->flow_per_count;
 	}
@@ -76,7 +84,7 @@ static u64 events_until(const struct channel *channel, u32 control, u64 time_ns)
 
 static void catch_up(const struct channel *channel, struct counter *counter)
 {
-	u64 total = events_until(channel, counter->control, ktime_get_mono_fast_ns());
+	u64 total = events_until(channel, counter, ktime_get_mono_fast_ns());
 
 	if (counter->control & CONTROL_ENABLE && !channel->frozen)
 		counter->value += total - counter->events_seen;
@@ -118,7 +126,7 @@ static void write_channel(struct channel *channel, unsigned int offset, u32 valu
 		counter = &channel->counters[index];
 		catch_up(channel, counter);
 		counter->control = value;
-		counter->events_seen = events_until(channel, value, ktime_get_mono_fast_ns());
+		counter->events_seen = events_until(channel, counter, ktime_get_mono_fast_ns());
 	}
 }
 
@@ -201,7 +209,7 @@ void imc_wrap_in(u64 ns)
 			counter = &channel->counters[j];
 			catch_up(channel, counter);
 			counter->value = (counter->events_seen -
-					  events_until(channel, counter->control, now_ns + ns)) &
+					  events_until(channel, counter, now_ns + ns)) &
 					 COUNTER_MASK;
 		}
 	}

@@ -17,7 +17,7 @@ struct board_statistics board_statistics;
 static struct rate_file {
 	unsigned int socket;
 	enum flow_id flow;
-} rate_files[MAX_SOCKETS][NR_FLOWS];
+} rate_files[MAX_SOCKETS][NR_SETTABLE_FLOWS];
 
 static int get_rate(void *data, u64 *rate)
 {
@@ -90,7 +90,7 @@ static void __init create_files(void)
 	for (socket = 0; socket < MAX_SOCKETS; socket++) {
 		snprintf(name, sizeof(name), "socket%u", socket);
 		folder = debugfs_create_dir(name, top);
-		for (i = 0; i < NR_FLOWS; i++) {
+		for (i = 0; i < NR_SETTABLE_FLOWS; i++) {
 			rate_files[socket][i] = (struct rate_file){ socket, i };
 			debugfs_create_file_unsafe(flow_name(i), 0600, folder,
 						   &rate_files[socket][i], &rate_operations);

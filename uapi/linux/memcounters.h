@@ -297,6 +297,8 @@ struct memcounters_slot {
 #define MEMCOUNTERS_FEATURE_SAMPLE_NOW	0x4ULL
 /* The START, STOP and SET_PERIOD calls. */
 #define MEMCOUNTERS_FEATURE_CONTROL	0x8ULL
+/* BPF programs can call the module's kfuncs. */
+#define MEMCOUNTERS_FEATURE_KFUNCS	0x10ULL
 
 /* Counting has been stopped on request. */
 #define MEMCOUNTERS_INFO_STOPPED	0x1U

@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What modules and BPF programs ask memcounters for, and what they get. */
+#ifndef MEMCOUNTERS_FIGURE_H
+#define MEMCOUNTERS_FIGURE_H
+
+#include <linux/memcounters.h>
+
+/**
+ * enum memcounters_quantity - what to measure; the numbers never change
+ * @MEMCOUNTERS_DDR_READ: ddr.read, in bytes
+ * @MEMCOUNTERS_DDR_WRITE: ddr.write, in bytes
+ * @MEMCOUNTERS_PMM_READ: pmm.read, in bytes
+ * @MEMCOUNTERS_PMM_WRITE: pmm.write, in bytes
+ * @MEMCOUNTERS_ENERGY_PKG: energy.pkg, in microjoules
+ * @MEMCOUNTERS_ENERGY_CORES: energy.cores, in microjoules
+ * @MEMCOUNTERS_ENERGY_RAM: energy.ram, in microjoules
+ * @MEMCOUNTERS_ENERGY_GPU: energy.gpu, in microjoules
+ * @MEMCOUNTERS_ENERGY_PSYS: energy.psys, in microjoules; for the system only
+ * @MEMCOUNTERS_DDR_LATENCY: ddr.latency, whose rate is in picoseconds
+ * @MEMCOUNTERS_PMM_LATENCY: pmm.latency, whose rate is in picoseconds
+ */
+enum memcounters_quantity {
+	MEMCOUNTERS_DDR_READ		= 0,
+	MEMCOUNTERS_DDR_WRITE		= 1,
+	MEMCOUNTERS_PMM_READ		= 2,
+	MEMCOUNTERS_PMM_WRITE		= 3,
+	MEMCOUNTERS_ENERGY_PKG		= 4,
+	MEMCOUNTERS_ENERGY_CORES	= 5,
+	MEMCOUNTERS_ENERGY_RAM		= 6,
+	MEMCOUNTERS_ENERGY_GPU		= 7,
+	MEMCOUNTERS_ENERGY_PSYS		= 8,
+	MEMCOUNTERS_DDR_LATENCY		= 9,
+	MEMCOUNTERS_PMM_LATENCY		= 10,
+};
+
+/**
+ * enum memcounters_scope - the kind of place to measure
+ * @MEMCOUNTERS_SCOPE_SYSTEM: all counted sockets together
+ * @MEMCOUNTERS_SCOPE_SOCKET: one socket
+ * @MEMCOUNTERS_SCOPE_NODE: one NUMA node, as nearly as the hardware allows
+ */
+enum memcounters_scope {
+	MEMCOUNTERS_SCOPE_SYSTEM	= 0,
+	MEMCOUNTERS_SCOPE_SOCKET	= 1,
+	MEMCOUNTERS_SCOPE_NODE		= 2,
+};
+
+/* A node was asked for, but the figure is that of its whole socket. */
+#define MEMCOUNTERS_RESULT_SOCKET_WIDE	0x1U
+/* A sampler is more than two periods and 100 ms behind: the figure is history. */
+#define MEMCOUNTERS_RESULT_STALE	0x2U
+
+/**
+ * struct memcounters_result - a quantity at a place, over a window
+ * @rate: @amount per second; for a latency, the mean in picoseconds
+ * @amount: how much @total grew in the window
+ * @total: what has been counted since the module was loaded, modulo 2^64
+ * @divisor_amount: for a latency, the requests in the window
+ * @span_ns: the window's true length; the longest, of several dies
+ * @age_ns: the time since the window's end; the longest, of the dies that
+ *	contribute
+ * @status: an &enum memcounters_status
+ * @reason: an &enum memcounters_reason
+ * @socket: the socket that was measured, or %MEMCOUNTERS_NOWHERE
+ * @flags: ``MEMCOUNTERS_RESULT_*``
+ * @reserved: for growth
+ */
+struct memcounters_result {
+	__u64 rate;
+	__u64 amount;
+	__u64 total;
+	__u64 divisor_amount;
+	__u64 span_ns;
+	__u64 age_ns;
+	__u32 status;
+	__u32 reason;
+	__s32 socket;
+	__u32 flags;
+	__u64 reserved[2];
+};
+
+#endif /* MEMCOUNTERS_FIGURE_H */
