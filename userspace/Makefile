@@ -7,13 +7,16 @@ OUT ?= build
 
 CFLAGS ?= -O2 -g
 FLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wmissing-prototypes $(WERROR) \
-	-D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$(VERSION)"' -Iuapi -Iuserspace/lib
+	-D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$(VERSION)"' \
+	-Iuapi -Iuserspace/lib -Iuserspace/common
 JSON_CFLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags json-c))
 JSON_LIBS = $(shell pkg-config --libs json-c)
 
 objects = $(patsubst %.c,$(OUT)/obj/%.o,$(wildcard $(1)))
 LIBRARY := $(OUT)/lib/libmemcounters.a
 LIBRARY_OBJECTS := $(call objects,userspace/lib/*.c)
+COMMON_OBJECTS := $(call objects,userspace/common/*.c)
+TIER_OBJECTS := $(call objects,userspace/tier/*.c)
 CLI_OBJECTS := $(call objects,userspace/cli/*.c)
 EXAMPLES := $(patsubst userspace/%.c,$(OUT)/%,$(wildcard userspace/examples/*.c))
 UNIT_TESTS := $(patsubst userspace/tests/%.c,$(OUT)/unit/%,$(wildcard userspace/tests/*_test.c))
@@ -21,7 +24,8 @@ UNIT_TESTS := $(patsubst userspace/tests/%.c,$(OUT)/unit/%,$(wildcard userspace/
 .PHONY: programs unit-tests print-flags json-c
 .SECONDARY:
 
-programs: $(OUT)/bin/memcounters $(OUT)/lib/libmemcounters.so $(EXAMPLES)
+programs: $(OUT)/bin/memcounters $(OUT)/bin/memcounters-tier
+programs: $(OUT)/lib/libmemcounters.so $(EXAMPLES)
 unit-tests: $(UNIT_TESTS)
 
 print-flags:
@@ -41,7 +45,7 @@ $(OUT)/obj/%.o: %.c VERSION userspace/Makefile
 
 define link
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(1)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(1) $(LDLIBS)
 endef
 
 $(LIBRARY): $(LIBRARY_OBJECTS)
@@ -56,13 +60,17 @@ $(OUT)/lib/$(SONAME): $(LIBRARY_OBJECTS)
 $(OUT)/lib/libmemcounters.so: $(OUT)/lib/$(SONAME)
 	ln -sf $(SONAME) $@
 
-$(OUT)/bin/memcounters: $(CLI_OBJECTS) $(LIBRARY)
-	$(call link,$(JSON_LIBS))
+$(OUT)/bin/memcounters: $(CLI_OBJECTS) $(COMMON_OBJECTS) $(LIBRARY)
+	$(call link,$(JSON_LIBS) -lm)
+
+$(OUT)/bin/memcounters-tier: $(TIER_OBJECTS) $(COMMON_OBJECTS) $(LIBRARY)
+	$(call link,-lm)
 
 $(OUT)/examples/%: $(OUT)/obj/userspace/examples/%.o $(LIBRARY)
 	$(call link)
 
-$(OUT)/unit/%: $(OUT)/obj/userspace/tests/%.o $(filter-out %/main.o,$(CLI_OBJECTS)) $(LIBRARY)
-	$(call link,$(JSON_LIBS) -lcmocka)
+$(OUT)/unit/%: $(OUT)/obj/userspace/tests/%.o $(filter-out %/main.o,$(CLI_OBJECTS) $(TIER_OBJECTS)) \
+		$(COMMON_OBJECTS) $(LIBRARY)
+	$(call link,$(JSON_LIBS) -lm -lcmocka)
 
 -include $(wildcard $(OUT)/obj/*/*.d $(OUT)/obj/*/*/*.d)

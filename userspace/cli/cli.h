@@ -14,11 +14,7 @@ int list_command(const struct options *options);
 int status_command(const struct options *options);
 int ctl_command(const struct options *options);
 
-/* device.c: these exit with a message if they fail. */
-void check(int result, const struct memcounters_error *error);
-struct memcounters *open_device(unsigned int flags);
-struct memcounters_snapshot *new_snapshot(void);
-void check_selection(const struct memcounters *device, const char *selection);
+/* problems.c */
 bool complain_if_nothing_measured(const struct memcounters *device, const char *selection);
 bool is_first_with_problem(const struct memcounters *device, size_t index);
 enum memcounters_reason reason_of(const struct memcounters_series *series);

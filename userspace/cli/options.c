@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The command line. */
 
-#include <err.h>
-#include <getopt.h>
-#include <stdarg.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "options.h"
@@ -53,40 +49,9 @@ static const char *const formats[] = {
 	[FORMAT_JSON] = "json",
 };
 
-static _Noreturn void print_and_exit(const char *text)
-{
-	struct output output = open_output(NULL, FORMAT_TABLE);
-
-	fputs(text, output.file);
-	close_output(&output);
-	exit(EXIT_SUCCESS);
-}
-
 void show_help(void)
 {
 	print_and_exit(help);
-}
-
-void usage_error(const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	vwarnx(format, args);
-	va_end(args);
-	fputs("Try 'memcounters --help'.\n", stderr);
-	exit(EXIT_USAGE);
-}
-
-uint64_t duration_or_exit(const char *what, const char *text)
-{
-	const char *problem;
-	uint64_t ns;
-
-	problem = parse_duration(text, &ns);
-	if (problem)
-		usage_error("%s '%s': %s", what, text, problem);
-	return ns;
 }
 
 static void apply(int letter, const char *value, struct options *options)
@@ -98,8 +63,7 @@ static void apply(int letter, const char *value, struct options *options)
 		options->interval_ns = duration_or_exit("--interval", value);
 		break;
 	case 'c':
-		if (!parse_count(value, &options->count))
-			usage_error("--count '%s': not a whole number from 1 up", value);
+		options->count = count_or_exit(value);
 		break;
 	case 's':
 		if (options->selection)
@@ -123,15 +87,6 @@ static void apply(int letter, const char *value, struct options *options)
 	}
 }
 
-static const char *long_name(int letter)
-{
-	const struct option *option = long_options;
-
-	while (option->name && option->val != letter)
-		option++;
-	return option->name;
-}
-
 void parse_options(int argc, char **argv, const char *command, const char *allowed,
 		   struct options *options)
 {
@@ -141,19 +96,10 @@ void parse_options(int argc, char **argv, const char *command, const char *allow
 		.interval_ns = NS_PER_SECOND,
 		.grouping = MEMCOUNTERS_BY_SOCKET,
 	};
-	while ((letter = getopt_long(argc, argv, ":i:c:s:f:o:hV", long_options, NULL)) != -1) {
-		if (letter == 'h')
-			show_help();
-		if (letter == 'V')
-			print_and_exit("memcounters " VERSION "\n");
-		if (letter == ':')
-			usage_error("--%s needs a value", long_name(optopt));
-		if (letter == '?' && optopt && strncmp(argv[optind - 1], "--", 2) != 0)
-			usage_error("unknown option '-%c'", optopt);
-		if (letter == '?')
-			usage_error("unknown option '%s'", argv[optind - 1]);
+	while ((letter = next_option(argc, argv, ":i:c:s:f:o:hV", long_options, help)) != -1) {
 		if (!strchr(allowed, letter))
-			usage_error("%s does not take --%s", command, long_name(letter));
+			usage_error("%s does not take --%s", command,
+				    option_name(long_options, letter));
 		apply(letter, optarg, options);
 	}
 	options->words = argv + optind;

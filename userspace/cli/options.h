@@ -5,9 +5,8 @@
 #include <memcounters.h>
 
 #include "output.h"
+#include "program.h"
 #include "words.h"
-
-#define EXIT_USAGE 2
 
 struct options {
 	uint64_t interval_ns;
@@ -25,8 +24,6 @@ struct options {
 
 void parse_options(int argc, char **argv, const char *command, const char *allowed,
 		   struct options *options);
-uint64_t duration_or_exit(const char *what, const char *text);
 _Noreturn void show_help(void);
-_Noreturn void usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 #endif /* CLI_OPTIONS_H */

@@ -1,59 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The device, for a program that ends at the first error. */
+/* Series that are not OK, and why. */
 
 #include <err.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "cli.h"
-
-void check(int result, const struct memcounters_error *error)
-{
-	if (result < 0)
-		errx(EXIT_FAILURE, "%s", error->message);
-}
-
-struct memcounters *open_device(unsigned int flags)
-{
-	struct memcounters_error error;
-	struct memcounters *device = memcounters_open(NULL, flags, &error);
-
-	if (!device)
-		errx(EXIT_FAILURE, "%s", error.message);
-	return device;
-}
-
-struct memcounters_snapshot *new_snapshot(void)
-{
-	struct memcounters_snapshot *snapshot = memcounters_snapshot_new();
-
-	if (!snapshot)
-		errx(EXIT_FAILURE, "out of memory");
-	return snapshot;
-}
-
-/* Refuses a word that selects nothing, which is likely to be a slip. */
-void check_selection(const struct memcounters *device, const char *selection)
-{
-	const struct memcounters_series *series;
-	struct word word;
-	size_t i;
-
-	if (!selection)
-		return;
-	if (!next_word(&selection, &word))
-		usage_error("--series needs a name, such as ddr.read");
-	do {
-		for (i = 0; (series = memcounters_get_series(device, i)); i++) {
-			if (word_selects(word, series->name))
-				break;
-		}
-		if (!series)
-			errx(EXIT_FAILURE,
-			     "no series '%.*s' is counted here; 'memcounters list' shows those that are",
-			     (int)word.length, word.start);
-	} while (next_word(&selection, &word));
-}
 
 /* Whether a series is not OK, and the first of its name to be so for its reason. */
 bool is_first_with_problem(const struct memcounters *device, size_t index)

@@ -4,14 +4,12 @@
  * are right even if samples are lost. The stream supplies only the peaks.
  */
 
-#include <err.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
 #include "cli.h"
 #include "interval.h"
-#include "units.h"
 
 /* Well within the shortest history, whatever the period is changed to. */
 #define DRAIN_EVERY_NS (NS_PER_SECOND / 2)
@@ -26,14 +24,6 @@ struct watch {
 	bool sample_waiting;
 	struct peaks peaks;
 };
-
-static uint64_t now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
-}
 
 static void sleep_until(uint64_t time_ns)
 {
@@ -159,18 +149,6 @@ static void run(struct watch *watch, struct output *output)
 					  options->interval_ns);
 		start_ns = watch_interval(watch, output, start_ns, end_ns);
 	}
-}
-
-static void check_interval(const struct memcounters *device, uint64_t interval_ns)
-{
-	uint64_t period_ns = memcounters_get_info(device)->period_ns;
-	char interval[32], period[32];
-
-	if (interval_ns < period_ns)
-		errx(EXIT_FAILURE,
-		     "an interval of %s is shorter than the period of %s; see 'memcounters ctl period'",
-		     format_duration((double)interval_ns, interval, sizeof(interval)),
-		     format_duration((double)period_ns, period, sizeof(period)));
 }
 
 int watch_command(const struct options *options)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef CLI_UNITS_H
-#define CLI_UNITS_H
+#ifndef COMMON_UNITS_H
+#define COMMON_UNITS_H
 
 #include <memcounters.h>
 
@@ -20,4 +20,4 @@ const char *format_rate(const struct memcounters_series *series, double rate, ch
 			size_t size);
 const char *format_duration(double ns, char *text, size_t size);
 
-#endif /* CLI_UNITS_H */
+#endif /* COMMON_UNITS_H */

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What people type: times, counts, choices and lists, in any case and spacing. */
+/* What people type: times, rates, counts, choices and lists, in any case and spacing. */
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,13 +11,24 @@
 #define SPACES " \t\r\n"
 #define DIGITS "0123456789"
 #define MAX_DURATION_NS (24 * 3600 * 1e9)
+#define MAX_RATE 1e15
 
-static const struct {
+/* A list of these ends with an empty one. */
+struct suffix {
 	const char *name;
-	double ns;
-} time_units[] = {
-	{ "", 1e9 },  { "ns", 1 },    { "us", 1e3 }, { "µs", 1e3 },   { "ms", 1e6 },
-	{ "s", 1e9 }, { "sec", 1e9 }, { "m", 60e9 }, { "min", 60e9 }, { "h", 3600e9 },
+	double worth;
+};
+
+static const struct suffix times[] = {
+	{ "", 1e9 },	 { "ns", 1 },	  { "us", 1e3 },  { "µs", 1e3 },
+	{ "ms", 1e6 },	 { "s", 1e9 },	  { "sec", 1e9 }, { "m", 60e9 },
+	{ "min", 60e9 }, { "h", 3600e9 }, { NULL, 0 },
+};
+
+static const struct suffix rates[] = {
+	{ "B/s", 1 },	     { "kB/s", 1e3 },	  { "MB/s", 1e6 },     { "GB/s", 1e9 },
+	{ "KiB/s", 0x1p10 }, { "MiB/s", 0x1p20 }, { "GiB/s", 0x1p30 }, { "k", 1e3 },
+	{ "M", 1e6 },	     { "G", 1e9 },	  { NULL, 0 },
 };
 
 static bool is_word(const char *text, const char *word)
@@ -27,18 +39,17 @@ static bool is_word(const char *text, const char *word)
 	return !strncasecmp(text, word, length) && !text[length + strspn(text + length, SPACES)];
 }
 
-/* Parses seconds, or a number with a unit. Returns NULL, or what is wrong. */
-const char *parse_duration(const char *text, uint64_t *ns)
+/* Parses a number and its unit. Returns NULL, or what is wrong, which may be @malformed. */
+static const char *parse_measure(const char *text, const struct suffix *suffix,
+				 const char *malformed, double *value)
 {
-	static const char *const not_a_time = "not a time, such as 2, 0.5 or 500ms";
 	char number[64], *comma, *end;
 	size_t length;
-	double value;
 
 	text += strspn(text, SPACES);
 	length = strspn(text, DIGITS ".,eE+-");
 	if (length >= sizeof(number))
-		return not_a_time;
+		return malformed;
 	memcpy(number, text, length);
 	number[length] = '\0';
 
@@ -47,23 +58,44 @@ const char *parse_duration(const char *text, uint64_t *ns)
 		return "the comma could mark decimals or thousands; use a point, or no comma";
 	if (comma)
 		*comma = '.';
-	value = strtod(number, &end);
-	if (end == number || *end)
-		return not_a_time;
+	*value = strtod(number, &end);
 
-	for (size_t i = 0; i < ARRAY_SIZE(time_units); i++) {
-		if (!is_word(text + length, time_units[i].name))
-			continue;
-		value = value * time_units[i].ns + 0.5;
-		if (value < 1 || value > MAX_DURATION_NS + 1)
-			return "must be more than zero, and at most 24 hours";
-		*ns = (uint64_t)value;
-		return NULL;
-	}
-	return "unknown unit; use ns, us, ms, s, min or h";
+	while (suffix->name && !is_word(text + length, suffix->name))
+		suffix++;
+	*value *= suffix->worth;
+	return end == number || *end || !suffix->name ? malformed : NULL;
 }
 
-bool parse_count(const char *text, uint64_t *count)
+/* Parses seconds, or a number with a unit. Returns NULL, or what is wrong. */
+const char *parse_duration(const char *text, uint64_t *ns)
+{
+	double value;
+	const char *problem = parse_measure(
+		text, times, "not a time, such as 2, 0.5 or 500ms; use ns, us, ms, s, min or h",
+		&value);
+
+	if (problem)
+		return problem;
+	if (value < 0.5 || value > MAX_DURATION_NS)
+		return "must be more than zero, and at most 24 hours";
+	*ns = (uint64_t)llround(value);
+	return NULL;
+}
+
+/* Parses bytes a second, such as "2GB/s". Returns NULL, or what is wrong. */
+const char *parse_rate(const char *text, double *rate)
+{
+	const char *problem = parse_measure(
+		text, rates, "not a rate with a unit, such as 500MB/s or 2GiB/s", rate);
+
+	if (problem)
+		return problem;
+	if (strpbrk(text, "KMG") && strchr(text, 'b'))
+		return "a small b could mean bits; write B for bytes";
+	return *rate < 1 || *rate > MAX_RATE ? "must be from 1 B/s to 1000000 GB/s" : NULL;
+}
+
+bool parse_whole(const char *text, uint64_t *number)
 {
 	char *end;
 
@@ -71,8 +103,8 @@ bool parse_count(const char *text, uint64_t *count)
 	if (!strspn(text, DIGITS))
 		return false;
 	errno = 0;
-	*count = strtoull(text, &end, 10);
-	return !errno && *count && is_word(end, "");
+	*number = strtoull(text, &end, 10);
+	return !errno && is_word(end, "");
 }
 
 /* Returns the index of the choice, or -1. */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef CLI_WORDS_H
-#define CLI_WORDS_H
+#ifndef COMMON_WORDS_H
+#define COMMON_WORDS_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -16,10 +16,11 @@ struct word {
 };
 
 const char *parse_duration(const char *text, uint64_t *ns);
-bool parse_count(const char *text, uint64_t *count);
+const char *parse_rate(const char *text, double *rate);
+bool parse_whole(const char *text, uint64_t *number);
 int parse_choice(const char *text, const char *const *choices, size_t count);
 bool next_word(const char **list, struct word *word);
 bool word_selects(struct word word, const char *name);
 bool is_selected(const char *selection, const char *name);
 
-#endif /* CLI_WORDS_H */
+#endif /* COMMON_WORDS_H */

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "../cli/output.h"
-#include "../cli/units.h"
+#include "units.h"
 #include "unit.h"
 
 static void assert_rendered(enum format format, const char *expected)

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "../cli/words.h"
+#include "words.h"
 #include "unit.h"
 
 TEST(durations_as_people_type_them)
@@ -28,8 +28,8 @@ TEST(bad_durations_are_refused_with_the_cause)
 	static const char *const rows[][2] = {
 		{ "", "not a time" },	       { "nan", "not a time" },
 		{ "1.2.3", "not a time" },     { "1.000,5", "not a time" },
-		{ "0x10", "unknown unit" },    { "5 days", "unknown unit" },
-		{ "1 000", "unknown unit" },   { "1,000", "decimals or thousands" },
+		{ "0x10", "use ns, us" },      { "5 days", "use ns, us" },
+		{ "1 000", "use ns, us" },     { "1,000", "decimals or thousands" },
 		{ "0", "more than zero" },     { "-1", "more than zero" },
 		{ "25h", "at most 24 hours" }, { "1e999", "at most 24 hours" },
 	};
@@ -43,15 +43,28 @@ TEST(bad_durations_are_refused_with_the_cause)
 	}
 }
 
+TEST(rates_need_a_unit_that_means_bytes)
+{
+	double rate;
+
+	assert_null(parse_rate("1,5 gb/s", &rate));
+	assert_true(rate == 1.5e9);
+	assert_null(parse_rate("2MiB/s", &rate));
+	assert_true(rate == 2097152);
+	assert_non_null(strstr(parse_rate("500", &rate), "with a unit"));
+	assert_non_null(strstr(parse_rate("500Mb/s", &rate), "could mean bits"));
+	assert_non_null(strstr(parse_rate("0GB/s", &rate), "must be from"));
+}
+
 TEST(counts)
 {
-	static const char *const bad[] = { "", "0", "-1", "1.5", "3x", "99999999999999999999" };
+	static const char *const bad[] = { "", "-1", "1.5", "3x", "99999999999999999999" };
 	uint64_t count;
 
-	assert_true(parse_count(" 010 ", &count));
+	assert_true(parse_whole(" 010 ", &count));
 	assert_int_equal(count, 10);
 	for (size_t i = 0; i < ARRAY_SIZE(bad); i++)
-		assert_false(parse_count(bad[i], &count));
+		assert_false(parse_whole(bad[i], &count));
 }
 
 TEST(selections_take_whole_names_and_groups)
@@ -68,6 +81,7 @@ int main(int argc, char **argv)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(durations_as_people_type_them),
 		cmocka_unit_test(bad_durations_are_refused_with_the_cause),
+		cmocka_unit_test(rates_need_a_unit_that_means_bytes),
 		cmocka_unit_test(counts),
 		cmocka_unit_test(selections_take_whole_names_and_groups),
 	};

@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Command lines and the device, for a program that ends at the first error. */
+
+#include <err.h>
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "program.h"
+#include "units.h"
+#include "words.h"
+
+void usage_error(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	vwarnx(format, args);
+	va_end(args);
+	fprintf(stderr, "Try '%s --help'.\n", program_invocation_short_name);
+	exit(EXIT_USAGE);
+}
+
+void print_and_exit(const char *text)
+{
+	if (fputs(text, stdout) == EOF || fflush(stdout))
+		err(EXIT_FAILURE, "cannot write standard output");
+	exit(EXIT_SUCCESS);
+}
+
+const char *option_name(const struct option *options, int letter)
+{
+	while (options->name && options->val != letter)
+		options++;
+	return options->name;
+}
+
+/* getopt_long(), which also deals with -h, -V and mistakes. @letters starts with a colon. */
+int next_option(int argc, char **argv, const char *letters, const struct option *options,
+		const char *help)
+{
+	int letter = getopt_long(argc, argv, letters, options, NULL);
+
+	if (letter == 'h')
+		print_and_exit(help);
+	if (letter == 'V')
+		print_and_exit("memcounters " VERSION "\n");
+	if (letter == ':')
+		usage_error("--%s needs a value", option_name(options, optopt));
+	if (letter == '?' && optopt && strncmp(argv[optind - 1], "--", 2) != 0)
+		usage_error("unknown option '-%c'", optopt);
+	if (letter == '?')
+		usage_error("unknown option '%s'", argv[optind - 1]);
+	return letter;
+}
+
+uint64_t duration_or_exit(const char *what, const char *text)
+{
+	const char *problem;
+	uint64_t ns;
+
+	problem = parse_duration(text, &ns);
+	if (problem)
+		usage_error("%s '%s': %s", what, text, problem);
+	return ns;
+}
+
+uint64_t count_or_exit(const char *text)
+{
+	uint64_t count;
+
+	if (!parse_whole(text, &count) || !count)
+		usage_error("--count '%s': not a whole number from 1 up", text);
+	return count;
+}
+
+void check(int result, const struct memcounters_error *error)
+{
+	if (result < 0)
+		errx(EXIT_FAILURE, "%s", error->message);
+}
+
+struct memcounters *open_device(unsigned int flags)
+{
+	struct memcounters_error error;
+	struct memcounters *device = memcounters_open(NULL, flags, &error);
+
+	if (!device)
+		errx(EXIT_FAILURE, "%s", error.message);
+	return device;
+}
+
+struct memcounters_snapshot *new_snapshot(void)
+{
+	struct memcounters_snapshot *snapshot = memcounters_snapshot_new();
+
+	if (!snapshot)
+		errx(EXIT_FAILURE, "out of memory");
+	return snapshot;
+}
+
+/* Refuses a word that selects nothing, which is likely to be a slip. */
+void check_selection(const struct memcounters *device, const char *selection)
+{
+	const struct memcounters_series *series;
+	struct word word;
+	size_t i;
+
+	if (!selection)
+		return;
+	if (!next_word(&selection, &word))
+		usage_error("--series needs a name, such as ddr.read");
+	do {
+		for (i = 0; (series = memcounters_get_series(device, i)); i++) {
+			if (word_selects(word, series->name))
+				break;
+		}
+		if (!series)
+			errx(EXIT_FAILURE,
+			     "no series '%.*s' is counted here; 'memcounters list' shows those that are",
+			     (int)word.length, word.start);
+	} while (next_word(&selection, &word));
+}
+
+void check_interval(const struct memcounters *device, uint64_t interval_ns)
+{
+	uint64_t period_ns = memcounters_get_info(device)->period_ns;
+	char interval[32], period[32];
+
+	if (interval_ns < period_ns)
+		errx(EXIT_FAILURE,
+		     "an interval of %s is shorter than the period of %s; see 'memcounters ctl period'",
+		     format_duration((double)interval_ns, interval, sizeof(interval)),
+		     format_duration((double)period_ns, period, sizeof(period)));
+}
+
+uint64_t now_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
+}

@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef TIER_GUARD_H
+#define TIER_GUARD_H
+
+#include <stdint.h>
+
+void post_guard(uint64_t interval_ns);
+void reassure_guard(void);
+
+#endif /* TIER_GUARD_H */
