@@ -98,7 +98,7 @@ TEST_F(changes, a_driver_loads_late)
 	struct memcounters_snapshot *before;
 	struct memcounters *handle;
 
-	rmmod("memcounters");
+	unload();
 	rmmod("intel_uncore");
 	reload("");
 	handle = open_handle(0);

@@ -3,9 +3,9 @@
 
 #include "support/harness.h"
 
-MACHINE_FIXTURE(client)
+MACHINE_FIXTURE(laptop)
 
-TEST_F(client, energy_works_without_ddr)
+TEST_F(laptop, energy_works_without_ddr)
 {
 	const char *log = new_log_lines();
 	struct memcounters_snapshot *change = measure(open_handle(0), 100 * MS);
@@ -16,7 +16,7 @@ TEST_F(client, energy_works_without_ddr)
 	EXPECT_EQ(0, run("memcounters -c 1 -i 0.1").status);
 }
 
-TEST_F(client, every_domain_is_counted_and_psys_once)
+TEST_F(laptop, every_domain_is_counted_and_psys_once)
 {
 	struct memcounters_snapshot *change;
 

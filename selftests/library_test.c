@@ -147,7 +147,7 @@ TEST_F(library, errors_have_a_code_a_cause_and_a_remedy)
 	ASSERT_EQ(0, seteuid(0));
 
 	memcounters_close(handle);
-	rmmod("memcounters");
+	unload();
 	EXPECT_EQ(NULL, memcounters_open(NULL, 0, &error));
 	EXPECT_EQ(ENOENT, error.code);
 	EXPECT_CONTAINS(error.message, "the module is not loaded");

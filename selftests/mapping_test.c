@@ -101,7 +101,7 @@ TEST_F(mapping, new_series_retire_the_ring_and_keep_its_history)
 	uint32_t head;
 	int fd;
 
-	rmmod("memcounters");
+	unload();
 	rmmod("rapl");
 	reload("");
 	fd = open_device(O_RDONLY);

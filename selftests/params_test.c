@@ -93,7 +93,7 @@ TEST_F(params, a_bad_one_fails_the_load_by_name)
 		{ "pinned=maybe", "`maybe' invalid for parameter `pinned'" },
 	};
 
-	rmmod("memcounters");
+	unload();
 	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
 		const char *log;
 
@@ -110,7 +110,7 @@ TEST_F(params, loads_with_no_counters_and_says_what_is_missing)
 	const char *log;
 	uint64_t start_ns;
 
-	rmmod("memcounters");
+	unload();
 	rmmod("intel_uncore");
 	rmmod("rapl");
 	reload("");

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <sys/wait.h>
 
+#include "support/client.h"
 #include "support/harness.h"
 
 #define NR_READERS 4
@@ -70,7 +71,7 @@ TEST_F_TIMEOUT(races, readers_during_changes, 240)
 	struct memcounters *handle;
 	int status;
 
-	rmmod("memcounters");
+	unload();
 	rmmod("rapl");
 	reload("");
 	handle = open_handle(MEMCOUNTERS_OPEN_CONTROL);
@@ -114,6 +115,45 @@ TEST_F_TIMEOUT(races, loads_during_hotplug, 240)
 	EXPECT_EQ(0, status);
 	sleep_ns(500 * MS);
 	EXPECT_STATUS(find(measure(open_handle(0), SECOND), "ddr.read", 1), OK, NONE);
+}
+
+TEST_F_TIMEOUT(races, interrupts_read_while_the_sampler_writes, 120)
+{
+	const double truth = true_rate("ddr.read", 1, -1);
+	uint64_t total = 0, count = 0;
+
+	reload("period=1ms");
+	ASK(REGISTER);
+	run_on_cpu(0);
+	sleep_ns(SECOND);
+	for (uint64_t end_ns = now_ns() + 4 * SECOND; now_ns() < end_ns; count++) {
+		/* The longest window starts at the slot that is next to be overwritten. */
+		struct request read =
+			ASK(count % 2 ? READ_IN_NMI : READ_IN_IRQ, MEMCOUNTERS_DDR_READ,
+			    ON_SOCKET(1), .window_ns = UINT64_MAX, .cpu = 2);
+
+		ASSERT_EQ(0, read.returned);
+		ASSERT_GE(read.result.total, total);
+		ASSERT_TRUE(fabs((double)read.result.rate / truth - 1) < 0.05);
+		total = read.result.total;
+	}
+	TH_LOG("measured: %lu reads in interrupts on the sampler's CPU", count);
+	EXPECT_GT(count, 100);
+}
+
+TEST_F_TIMEOUT(races, a_client_unloads_while_its_callbacks_run, 120)
+{
+	for (int round = 0; round < 20; round++) {
+		ASK(THRESHOLD_REGISTER, MEMCOUNTERS_DDR_READ, .high = 52000000000,
+		    .low = 52000000000);
+		/* The callbacks run for most of each period. The client warns if one outlasts it. */
+		ASK(REGISTER, .delay_us = 3000);
+		run_on_cpu(1);
+		while (!ASK(LOOK).seen.running)
+			;
+		ASSERT_EQ(0, try_rmmod("test_client"));
+	}
+	EXPECT_EQ(1, get_info(open_device(O_RDONLY)).holders);
 }
 
 TEST_HARNESS_MAIN

@@ -85,7 +85,7 @@ TEST_F(sharing, a_starved_channel_is_missing)
 
 TEST_F(sharing, a_channel_that_was_taken_before_the_load_is_missing)
 {
-	rmmod("memcounters");
+	unload();
 	open_rivals(true);
 	reload("");
 	EXPECT_STATUS(memcounters_snapshot_get(measure(open_handle(0), SECOND), 1), UNAVAILABLE,
@@ -103,7 +103,7 @@ TEST_F(sharing, pinned_counters_return_when_there_is_room)
 {
 	struct memcounters *handle;
 
-	rmmod("memcounters");
+	unload();
 	open_rivals(true);
 	reload("pinned=1");
 	handle = open_handle(0);

@@ -45,6 +45,8 @@ double true_rate(const char *name, int socket, int channel)
 {
 	double rate = socket_rate(name, socket < 0 ? 0 : socket);
 
+	if (strstr(name, ".latency"))
+		return rate;
 	if (socket < 0 && strcmp(name, "energy.psys") != 0)
 		rate += socket_rate(name, 1);
 	/* The board gives channel N a share of (N + 5) / 45. */

@@ -102,9 +102,16 @@ void rmmod(const char *name)
 		fail("cannot unload %s: %s", name, strerror(code));
 }
 
+void unload(void)
+{
+	rmmod("test_client");
+	rmmod("tier_policy");
+	rmmod("memcounters");
+}
+
 void reload(const char *parameters)
 {
-	rmmod("memcounters");
+	unload();
 	new_log_lines();
 	insmod("memcounters", parameters);
 }
@@ -120,7 +127,7 @@ void set_cpu_online(int cpu, bool online)
 /* Undoes whatever an earlier test did, even one that failed halfway. */
 void reset_machine(void)
 {
-	rmmod("memcounters");
+	unload();
 	for (int cpu = 1; cpu < NR_CPUS; cpu++)
 		set_cpu_online(cpu, true);
 	board_set("reset", 1);

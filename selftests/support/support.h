@@ -37,6 +37,7 @@ int try_insmod(const char *name, const char *parameters);
 int try_rmmod(const char *name);
 void insmod(const char *name, const char *parameters);
 void rmmod(const char *name);
+void unload(void);
 void reload(const char *parameters);
 void set_cpu_online(int cpu, bool online);
 void reset_machine(void);

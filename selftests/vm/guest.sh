@@ -3,13 +3,16 @@
 # shellcheck disable=SC2154 # common.sh sets the paths
 # Builds the modules for a kernel, and boots guests with them.
 
+# shellcheck disable=SC2034 # used by the scripts that source this file
+all_modules='. module/tests module/clients/example selftests/hardware selftests/client'
+
 # Mirrors the sources as links, because Kbuild writes its output beside them.
 stage_sources() {
 	local tree=$1
 
 	mkdir -p "$tree"
 	find "$tree" -type l -delete
-	(cd "$top" && find Kbuild VERSION uapi module selftests/hardware ! -type d \
+	(cd "$top" && find Kbuild VERSION uapi module selftests/{hardware,client} ! -type d \
 		\( -name 'Kbuild*' -o -name VERSION -o -name '*.[ch]' \) \
 		! -name '*.mod.c' ! -name probed.h) |
 		while read -r file; do
@@ -18,23 +21,25 @@ stage_sources() {
 		done
 }
 
-# Usage: kbuild KERNEL FOLDER [ARGUMENT]...
+# Usage: kbuild KERNEL FOLDER [ARGUMENT]..., with the folder relative to the top.
 kbuild() {
-	local kernel=$1 folder=$2
+	local kernel=$1 tree=$build/kernel/$1 folder=$2
 
 	shift 2
+	# Clients link against the module, which is built first.
+	[ "$folder" = . ] || set -- "$@" KBUILD_EXTRA_SYMBOLS="$tree/Module.symvers"
 	# Debian's 6.1 headers cannot make BTF, and say so for each module.
-	MAKEFLAGS='' make -s -j"$(nproc)" -C "$cache/$kernel/headers" M="$folder" "$@" modules 2>&1 |
-		sed '/^Skipping BTF generation/d'
+	MAKEFLAGS='' make -s -j"$(nproc)" -C "$cache/$kernel/headers" M="$(realpath "$tree/$folder")" \
+		"$@" modules 2>&1 | sed '/^Skipping BTF generation/d'
 }
 
-# Usage: build_modules FOLDERS KERNEL, with the folders relative to the top.
+# Usage: build_modules FOLDERS KERNEL
 build_modules() {
 	local folders=$1 kernel=$2 tree=$build/kernel/$2 folder
 
 	stage_sources "$tree"
 	for folder in $folders; do
-		kbuild "$kernel" "$(realpath "$tree/$folder")"
+		kbuild "$kernel" "$folder"
 	done
 }
 
@@ -73,9 +78,14 @@ run_qemu() {
 
 	# intel_uncore refuses to load under a hypervisor.
 	timeout --foreground "$seconds" qemu-system-x86_64 -nodefaults -display none -no-reboot \
-		"${accel[@]}" -cpu "$cpu,-hypervisor,check=off" -smp 4,sockets=2,cores=2 -m 1G \
+		"${accel[@]}" -cpu "$cpu,-hypervisor,check=off" -smp 4,sockets=2,cores=2 -m 1408M \
 		-object memory-backend-ram,id=m0,size=512M -numa node,cpus=0-1,memdev=m0 \
 		-object memory-backend-ram,id=m1,size=512M -numa node,cpus=2-3,memdev=m1 \
+		-object memory-backend-ram,id=m2,size=256M -numa node,memdev=m2 \
+		-object memory-backend-ram,id=m3,size=128M -numa node,memdev=m3 \
+		-numa dist,src=0,dst=1,val=21 -numa dist,src=2,dst=3,val=28 \
+		-numa dist,src=0,dst=2,val=28 -numa dist,src=1,dst=2,val=17 \
+		-numa dist,src=0,dst=3,val=24 -numa dist,src=1,dst=3,val=24 \
 		-serial "file:$folder/console.log" -serial file:/dev/stdout \
 		-kernel "$cache/$kernel/vmlinuz" -initrd "$folder/initramfs" \
 		-append "console=ttyS0 loglevel=5 panic=-1 oops=panic mitigations=off \

@@ -1,0 +1,334 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The client API. Node 2 has no CPUs and is nearest to socket 1; node 3 is between the two. */
+
+#include <sched.h>
+#include <sys/param.h>
+
+#include "support/client.h"
+#include "support/harness.h"
+
+/* The values of enum memcounters_level. */
+enum { UNKNOWN, BELOW, ABOVE };
+
+#define GB 1000000000ULL
+
+static unsigned int holders(void)
+{
+	int fd = open_device(O_RDONLY);
+	unsigned int count = get_info(fd).holders - 1;
+
+	close(fd);
+	return count;
+}
+
+MACHINE_FIXTURE(client)
+
+TEST_F(client, reads_right_values_in_every_context)
+{
+	const double truth = true_rate("pmm.read", 1, -1);
+
+	ASK(REGISTER);
+	run_on_cpu(0);
+	sleep_ns(200 * MS);
+	for (unsigned int context = READ_IN_TASK; context <= READ_IN_NMI; context++) {
+		for (uint64_t window_ns = 0; window_ns <= 100 * MS; window_ns += 100 * MS) {
+			/* The interrupts go to the sampler's own CPU. */
+			struct request read = ASK(context, MEMCOUNTERS_PMM_READ, ON_SOCKET(1),
+						  .window_ns = window_ns, .cpu = 2);
+
+			ASSERT_EQ(0, read.returned);
+			EXPECT_EQ(MEMCOUNTERS_STATUS_OK, read.result.status);
+			EXPECT_WITHIN_PERCENT(truth, read.result.rate);
+			EXPECT_WITHIN_PERCENT(window_ns ? window_ns : jiffy_ns(),
+					      read.result.span_ns);
+			EXPECT_LT(read.result.age_ns, 2 * jiffy_ns());
+			EXPECT_GT(read.result.total, read.result.amount);
+		}
+	}
+}
+
+TEST_F(client, reads_touch_no_hardware_and_tell_their_age)
+{
+	struct request read;
+	uint64_t reads;
+
+	ASK(LOOK);
+	sleep_ns(2 * SECOND + 300 * MS - now_ns() % SECOND);
+	reads = board_get("register_reads");
+	read = ASK(READ_IN_TASK, MEMCOUNTERS_ENERGY_PKG);
+	EXPECT_EQ(reads, board_get("register_reads"));
+	EXPECT_WITHIN_PERCENT(true_rate("energy.pkg", -1, -1), read.result.rate);
+	EXPECT_NEAR(300 * MS, read.result.age_ns, 5 * MS);
+	EXPECT_EQ(MEMCOUNTERS_NOWHERE, read.result.socket);
+}
+
+TEST_F(client, a_node_stands_for_its_socket)
+{
+	static const struct {
+		int quantity, node, socket, flags;
+		const char *name;
+	} rows[] = {
+		{ MEMCOUNTERS_DDR_READ, 0, 0, 0, "ddr.read" },
+		{ MEMCOUNTERS_DDR_WRITE, 1, 1, 0, "ddr.write" },
+		{ MEMCOUNTERS_PMM_READ, 2, 1, MEMCOUNTERS_RESULT_SOCKET_WIDE, "pmm.read" },
+		{ MEMCOUNTERS_DDR_READ, 2, 1, MEMCOUNTERS_RESULT_SOCKET_WIDE, "ddr.read" },
+	};
+
+	ASK(REGISTER);
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
+		struct request read = ASK(READ_IN_TASK, rows[i].quantity, ON_NODE(rows[i].node));
+
+		EXPECT_EQ(rows[i].socket, read.result.socket);
+		EXPECT_EQ(rows[i].flags, read.result.flags);
+		EXPECT_WITHIN_PERCENT(true_rate(rows[i].name, rows[i].socket, -1),
+				      read.result.rate);
+	}
+
+	/* Its node and the slow one do not pass to the other socket. */
+	set_cpu_online(2, false);
+	set_cpu_online(3, false);
+	sleep_ns(100 * MS);
+	for (int node = 1; node <= 2; node++)
+		EXPECT_EQ(MEMCOUNTERS_REASON_OFFLINE,
+			  ASK(READ_IN_TASK, MEMCOUNTERS_PMM_READ, ON_NODE(node)).result.reason);
+	EXPECT_EQ(MEMCOUNTERS_STATUS_PARTIAL,
+		  ASK(READ_IN_TASK, MEMCOUNTERS_PMM_READ).result.status);
+}
+
+TEST_F(client, a_tie_is_an_error_until_a_parameter_settles_it)
+{
+	static const char *const bad[][2] = {
+		{ "node_socket=3", "not a list of NODE:SOCKET" },
+		{ "node_socket=3:-1", "not a list of NODE:SOCKET" },
+		{ "node_socket=9:0", "no node 9; this machine can have 0-3" },
+		{ "node_socket=3:0,3:1", "node 3 is given twice" },
+	};
+
+	EXPECT_EQ(-ENOTUNIQ, ASK(READ_IN_TASK, MEMCOUNTERS_PMM_READ, ON_NODE(3)).returned);
+	reload("node_socket=3:1,2:0");
+	ASK(REGISTER);
+	EXPECT_WITHIN_PERCENT(5 * GB,
+			      ASK(READ_IN_TASK, MEMCOUNTERS_PMM_READ, ON_NODE(3)).result.rate);
+	EXPECT_WITHIN_PERCENT(3 * GB,
+			      ASK(READ_IN_TASK, MEMCOUNTERS_PMM_READ, ON_NODE(2)).result.rate);
+
+	unload();
+	for (size_t i = 0; i < ARRAY_SIZE(bad); i++) {
+		EXPECT_EQ(EINVAL, try_insmod("memcounters", bad[i][0]));
+		EXPECT_CONTAINS(new_log_lines(), bad[i][1]);
+	}
+}
+
+TEST_F(client, bad_questions_get_errors_and_no_figure)
+{
+	static const struct {
+		struct request request;
+		int code;
+	} rows[] = {
+		{ { ON_NODE(-1) }, ENODEV },
+		{ { ON_NODE(99) }, ENODEV },
+		{ { ON_NODE(INT32_MAX) }, ENODEV },
+		{ { ON_SOCKET(2) }, ENODEV },
+		{ { ON_SOCKET(-1) }, ENODEV },
+		{ { .scope = 3 }, EINVAL },
+		{ { .quantity = MEMCOUNTERS_PMM_LATENCY }, ENOENT },
+		{ { .quantity = UINT32_MAX }, ENOENT },
+	};
+
+	ASK(REGISTER);
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
+		struct request read = ask(rows[i].request);
+
+		EXPECT_EQ(-rows[i].code, read.returned);
+		EXPECT_EQ(MEMCOUNTERS_STATUS_UNAVAILABLE, read.result.status);
+	}
+	EXPECT_EQ(MEMCOUNTERS_PMM_WRITE, ASK(FIND, .name = "PMM.write").returned);
+	EXPECT_EQ(-ENOENT, ASK(FIND, .name = "pmm").returned);
+
+	run("memcounters ctl stop");
+	EXPECT_EQ(-ENODATA, ASK(READ_IN_TASK).returned);
+	EXPECT_EQ(MEMCOUNTERS_REASON_STOPPED, ASK(READ_IN_TASK).result.reason);
+}
+
+TEST_F(client, cursors_are_independent_and_lose_nothing)
+{
+	struct request read, whole;
+	uint64_t sum = 0;
+
+	ASK(REGISTER);
+	sleep_ns(jiffy_ns() * 5 / 4 - now_ns() % jiffy_ns());
+	ASK(CURSOR_CREATE, MEMCOUNTERS_DDR_WRITE, .slot = 0);
+	ASK(CURSOR_CREATE, MEMCOUNTERS_DDR_WRITE, .slot = 1);
+	EXPECT_EQ(-ENODATA, ASK(CURSOR_READ).returned);
+
+	/* In all, for longer than the history. */
+	for (int i = 0; i < 10; i++) {
+		sleep_ns(SECOND + jiffy_ns() / 4 - now_ns() % jiffy_ns());
+		read = ASK(CURSOR_READ, .slot = 0);
+		EXPECT_EQ(MEMCOUNTERS_STATUS_OK, read.result.status);
+		EXPECT_WITHIN_PERCENT(SECOND, read.result.span_ns);
+		sum += read.result.amount;
+	}
+	whole = ASK(CURSOR_READ, .slot = 1);
+	EXPECT_EQ(sum, whole.result.amount);
+	EXPECT_WITHIN_PERCENT(20 * GB, whole.result.rate);
+
+	run("memcounters ctl stop; memcounters ctl start");
+	read = ASK(CURSOR_READ);
+	EXPECT_EQ(MEMCOUNTERS_STATUS_PARTIAL, read.result.status);
+	EXPECT_EQ(MEMCOUNTERS_REASON_STOPPED, read.result.reason);
+}
+
+TEST_F(client, a_cursor_picks_up_a_late_series)
+{
+	struct request read;
+
+	unload();
+	rmmod("rapl");
+	reload("");
+	ASK(REGISTER);
+	ASK(CURSOR_CREATE, MEMCOUNTERS_ENERGY_RAM, ON_SOCKET(0));
+	insmod("rapl", "");
+	sleep_ns(SECOND);
+	read = ASK(CURSOR_READ);
+	EXPECT_EQ(MEMCOUNTERS_STATUS_PARTIAL, read.result.status);
+	EXPECT_EQ(read.result.total, read.result.amount);
+	EXPECT_NEAR(SECOND, read.result.span_ns, 100 * MS);
+}
+
+TEST_F(client, a_cursor_picks_up_a_late_socket)
+{
+	struct request read;
+
+	set_cpu_online(2, false);
+	set_cpu_online(3, false);
+	reload("");
+	ASK(REGISTER);
+	ASK(CURSOR_CREATE, MEMCOUNTERS_PMM_READ, ON_NODE(2));
+	EXPECT_EQ(-ENODEV, ASK(CURSOR_READ).returned);
+	set_cpu_online(2, true);
+	sleep_ns(SECOND);
+	read = ASK(CURSOR_READ);
+	EXPECT_EQ(MEMCOUNTERS_STATUS_PARTIAL, read.result.status);
+	EXPECT_EQ(read.result.total, read.result.amount);
+	EXPECT_NEAR(4.5 * GB, read.result.rate, 0.5 * GB);
+}
+
+TEST_F(client, a_stalled_sampler_makes_figures_stale_and_levels_unknown)
+{
+	const struct sched_param above_sampler = { 50 };
+	struct request read;
+
+	ASK(THRESHOLD_REGISTER, MEMCOUNTERS_PMM_READ, .high = GB, .low = GB);
+	sleep_ns(50 * MS);
+	EXPECT_EQ(0, ASK(READ_IN_TASK).result.flags);
+	run_on_cpu(2);
+	ASSERT_EQ(0, sched_setscheduler(0, SCHED_FIFO, &above_sampler));
+	for (uint64_t end_ns = now_ns() + 150 * MS; now_ns() < end_ns;)
+		;
+	read = ASK(READ_IN_TASK);
+	EXPECT_EQ(MEMCOUNTERS_RESULT_STALE, read.result.flags);
+	ASSERT_EQ(2, read.seen.nr_changes);
+	EXPECT_EQ(UNKNOWN, read.seen.changes[1].level);
+}
+
+TEST_F(client, hysteresis_outlasts_a_gap)
+{
+	struct seen seen;
+
+	ASK(THRESHOLD_REGISTER, MEMCOUNTERS_PMM_READ, ON_SOCKET(1), .high = 4 * GB, .low = GB);
+	sleep_ns(50 * MS);
+	board_set("socket1/pmm.read", 2 * GB);
+	run("memcounters ctl stop; memcounters ctl start");
+	sleep_ns(50 * MS);
+	seen = ASK(LOOK).seen;
+	ASSERT_EQ(3, seen.nr_changes);
+	EXPECT_EQ(ABOVE, seen.changes[2].level);
+}
+
+TEST_F(client, a_client_holds_the_rate_and_hears_of_every_sample)
+{
+	struct seen before = ASK(REGISTER).seen, after;
+
+	sleep_ns(SECOND);
+	after = ASK(UNREGISTER).seen;
+	for (int socket = 0; socket < NR_SOCKETS; socket++)
+		EXPECT_NEAR((double)SECOND / jiffy_ns(),
+			    after.samples[socket] - before.samples[socket], 2);
+	EXPECT_EQ(0, after.surprises);
+	EXPECT_EQ(0, holders());
+	EXPECT_EQ(after.samples[0], ASK(LOOK).seen.samples[0]);
+	EXPECT_EQ(EWOULDBLOCK, try_rmmod("memcounters"));
+}
+
+TEST_F(client, a_step_reaches_a_threshold_within_two_periods)
+{
+	uint64_t slowest_ns = 0;
+
+	ASSERT_EQ(0, ASK(THRESHOLD_REGISTER, MEMCOUNTERS_PMM_READ, ON_NODE(2), .high = 9 * GB,
+			 .low = 6 * GB)
+			     .returned);
+	sleep_ns(20 * MS);
+	ASSERT_EQ(1, ASK(LOOK).seen.nr_changes);
+
+	/* Up and down, at every phase of the period. */
+	for (int step = 1; step <= 40; step++) {
+		uint64_t start_ns;
+		struct seen seen;
+
+		sleep_ns(jiffy_ns() + (step - 1) / 2 * jiffy_ns() / 20 - now_ns() % jiffy_ns());
+		board_set("socket1/pmm.read", step % 2 ? 10 * GB : 5 * GB);
+		start_ns = now_ns();
+		sleep_ns(4 * jiffy_ns());
+		seen = ASK(LOOK).seen;
+		ASSERT_EQ(step + 1, seen.nr_changes);
+		EXPECT_EQ(step % 2 ? ABOVE : BELOW, seen.changes[step % MAX_CHANGES].level);
+		slowest_ns = MAX(slowest_ns, seen.changes[step % MAX_CHANGES].time_ns - start_ns);
+	}
+	TH_LOG("measured: slowest threshold callback: %.2f periods",
+	       (double)slowest_ns / jiffy_ns());
+	EXPECT_LE(slowest_ns, 2 * jiffy_ns());
+}
+
+TEST_F(client, a_threshold_has_hysteresis_a_window_and_an_unknown_level)
+{
+	static const uint64_t rates[] = { 8, 10, 7, 10, 5, 8 },
+			      levels[] = { BELOW, ABOVE, BELOW, UNKNOWN, BELOW };
+	struct seen seen;
+
+	ASK(THRESHOLD_REGISTER, MEMCOUNTERS_PMM_READ, ON_SOCKET(1), .window_ns = 100 * MS,
+	    .high = 9 * GB, .low = 6 * GB);
+	EXPECT_EQ(1, holders());
+	for (size_t i = 0; i < ARRAY_SIZE(rates); i++) {
+		board_set("socket1/pmm.read", rates[i] * GB);
+		sleep_ns(200 * MS);
+	}
+	/* Too short to lift the window's mean. */
+	board_set("socket1/pmm.read", 12 * GB);
+	sleep_ns(12 * MS);
+	board_set("socket1/pmm.read", 5 * GB);
+
+	run("memcounters ctl stop");
+	EXPECT_EQ(4, ASK(LOOK).seen.nr_changes);
+	run("memcounters ctl start");
+	/* The window still has the gap in it. */
+	EXPECT_EQ(4, ASK(LOOK).seen.nr_changes);
+	sleep_ns(200 * MS);
+
+	seen = ASK(LOOK).seen;
+	ASSERT_EQ(ARRAY_SIZE(levels), seen.nr_changes);
+	for (size_t i = 0; i < ARRAY_SIZE(levels); i++)
+		EXPECT_EQ(levels[i], seen.changes[i].level);
+	EXPECT_NEAR(9 * GB, seen.changes[1].rate, 0.1 * GB);
+}
+
+TEST_F(client, bad_thresholds_are_refused)
+{
+	EXPECT_EQ(-EINVAL, ASK(THRESHOLD_REGISTER, .high = 1, .low = 2).returned);
+	EXPECT_EQ(-EINVAL, ASK(THRESHOLD_REGISTER, 999).returned);
+	EXPECT_EQ(-ERANGE, ASK(THRESHOLD_REGISTER, .window_ns = 3 * SECOND).returned);
+	EXPECT_EQ(-ENOTUNIQ, ASK(THRESHOLD_REGISTER, ON_NODE(3)).returned);
+	EXPECT_EQ(0, holders());
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Loaded latency, from the read queues' occupancy, inserts and clock. */
+
+#include "support/client.h"
+#include "support/harness.h"
+
+MACHINE_FIXTURE(latency)
+
+TEST_F(latency, is_right_when_the_events_fit)
+{
+	struct memcounters *handles[2];
+	double worst = 0;
+
+	reload("series=ddr.latency,pmm.latency");
+	handles[0] = open_handle(0);
+	handles[1] = open_handle(MEMCOUNTERS_OPEN_NO_MMAP);
+	/* Four events and the clock, which the two share. */
+	EXPECT_EQ(5 * NR_CHANNELS, memcounters_get_ring(handles[0], 0)->nr_counters);
+	sleep_ns(600 * MS);
+	for (int i = 0; i < 4; i++)
+		worst = fmax(worst, check_figures(take(handles[i % 2], i < 2 ? 0 : 500 * MS, 0),
+						  (size_t)NR_SOCKETS * 2 * (NR_CHANNELS + 1)));
+	TH_LOG("measured: worst latency error: %.4f %%", 100 * worst);
+	EXPECT_CONTAINS(find(take(handles[0], 0, 0), "pmm.latency", 0)->series->description,
+			"read queue");
+}
+
+TEST_F(latency, shares_its_inserts_with_the_bandwidth)
+{
+	reload("series=pmm,pmm.latency");
+	check_figures(measure(open_handle(0), 200 * MS),
+		      (size_t)NR_SOCKETS * 3 * (NR_CHANNELS + 1));
+}
+
+TEST_F(latency, is_estimated_when_they_do_not)
+{
+	struct memcounters_snapshot *change;
+
+	reload("series=default,ddr.latency,pmm.latency");
+	ASK(REGISTER);
+	sleep_ns(100 * MS);
+	change = measure(open_handle(0), SECOND);
+	TH_LOG("measured: latency error, multiplexed: %.4f %%",
+	       100 * fmax(check_figure(find(change, "ddr.latency", 0),
+				       MEMCOUNTERS_STATUS_ESTIMATED),
+			  check_figure(find(change, "pmm.latency", 1),
+				       MEMCOUNTERS_STATUS_ESTIMATED)));
+	check_figure(find(change, "ddr.read", 1), MEMCOUNTERS_STATUS_ESTIMATED);
+}
+
+TEST_F(latency, is_weighted_by_requests_and_unavailable_without_any)
+{
+	const double mean = (3 * 190 + 5 * 330) / 8.0;
+	struct memcounters *handle;
+	struct request read;
+
+	reload("series=pmm.latency");
+	handle = open_handle(0);
+	EXPECT_WITHIN_PERCENT(mean, find(group(measure(handle, 100 * MS), MEMCOUNTERS_BY_SYSTEM),
+					 "pmm.latency", -1)
+					    ->rate);
+	EXPECT_WITHIN_PERCENT(1000 * mean, ASK(READ_IN_TASK, MEMCOUNTERS_PMM_LATENCY).result.rate);
+
+	board_set("socket0/pmm.read", 0);
+	sleep_ns(3 * jiffy_ns());
+	EXPECT_STATUS(find(measure(handle, 50 * MS), "pmm.latency", 0), UNAVAILABLE, NO_REQUESTS);
+	read = ASK(READ_IN_TASK, MEMCOUNTERS_PMM_LATENCY, ON_SOCKET(0));
+	EXPECT_EQ(-ENODATA, read.returned);
+	EXPECT_EQ(MEMCOUNTERS_REASON_NO_REQUESTS, read.result.reason);
+	read = ASK(READ_IN_TASK, MEMCOUNTERS_PMM_LATENCY);
+	EXPECT_EQ(MEMCOUNTERS_STATUS_OK, read.result.status);
+	EXPECT_WITHIN_PERCENT(330000, read.result.rate);
+}
+
+TEST_F(latency, is_a_value_in_the_readers_output)
+{
+	json_object *rows, *row;
+
+	reload("series=pmm.latency");
+	board_set("socket0/pmm.read", 0);
+	rows = json_object_object_get(parse_line(run("memcounters -i.2 -c1 -f json").out, 0),
+				      "series");
+	EXPECT_STREQ("null", text_in(json_object_array_get_idx(rows, 0), "value"));
+	row = json_object_array_get_idx(rows, 1);
+	EXPECT_WITHIN_PERCENT(330, number_in(row, "value"));
+	EXPECT_STREQ("nanoseconds", text_in(row, "unit"));
+	EXPECT_FALSE(json_object_object_get_ex(row, "rate", NULL));
+	EXPECT_CONTAINS(run("memcounters -i.2 -c1").out, "330.00 ns");
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,324 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * memcounters-tier, on a workload in node 2, which has no CPUs and is behind
+ * socket 1. The board's slow traffic follows where the hot pages really are.
+ */
+
+#include <linux/mempolicy.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/mount.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+
+#include "support/harness.h"
+
+#define KDAMONDS "/sys/kernel/mm/damon/admin/kdamonds"
+#define TIER "memcounters tier --from 2 --to 1 "
+#define SLOW_NODE 2
+#define PAGE 4096UL
+#define HOT_PAGES 8192
+#define COLD_PAGES 16384
+/* The slow tier's traffic while all hot pages are in it. */
+#define FULL_RATE 4e9
+
+/* The shares of the workload's pages that are still in the slow node. */
+static volatile struct {
+	double hot, cold;
+	int rounds;
+} * slow;
+
+static pid_t workload;
+
+static char *pages_in_slow_node(size_t count)
+{
+	char *pages = mmap(NULL, count * PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
+			   -1, 0);
+	const unsigned long mask = 1 << SLOW_NODE;
+
+	if (pages == MAP_FAILED || madvise(pages, count * PAGE, MADV_NOHUGEPAGE) ||
+	    syscall(SYS_mbind, pages, count * PAGE, MPOL_PREFERRED, &mask, 64, 0))
+		fail("cannot place memory: %m");
+	for (size_t i = 0; i < count; i++)
+		pages[i * PAGE] = 1;
+	return pages;
+}
+
+static double share_in_slow_node(char *pages, size_t count)
+{
+	static void *addresses[COLD_PAGES];
+	static int nodes[COLD_PAGES];
+	size_t promoted = 0;
+
+	for (size_t i = 0; i < count; i++)
+		addresses[i] = pages + i * PAGE;
+	if (syscall(SYS_move_pages, 0, count, addresses, NULL, nodes, 0))
+		fail("cannot find the pages: %m");
+	/* A page that is on its way has no node. */
+	for (size_t i = 0; i < count; i++)
+		promoted += nodes[i] >= 0 && nodes[i] != SLOW_NODE;
+	return 1 - (double)promoted / (double)count;
+}
+
+static _Noreturn void work(void)
+{
+	volatile char *hot = pages_in_slow_node(HOT_PAGES);
+	char *cold = pages_in_slow_node(COLD_PAGES), *scratch = pages_in_slow_node(64);
+
+	for (;; slow->rounds++) {
+		for (uint64_t end_ns = now_ns() + 50 * MS; now_ns() < end_ns;) {
+			for (size_t i = 0; i < HOT_PAGES; i++)
+				hot[i * PAGE]++;
+			/* DAMON clears Accessed bits and flushes no TLB; this flushes it all. */
+			mprotect(scratch, 64 * PAGE, PROT_READ);
+			mprotect(scratch, 64 * PAGE, PROT_READ | PROT_WRITE);
+		}
+		slow->hot = share_in_slow_node((char *)hot, HOT_PAGES);
+		if (!(slow->rounds % 8))
+			slow->cold = share_in_slow_node(cold, COLD_PAGES);
+		board_set("socket1/pmm.read", (uint64_t)(FULL_RATE * slow->hot));
+	}
+}
+
+/* Waits until the shares are up to date. */
+static void let_the_workload_look(void)
+{
+	for (int end = slow->rounds + 9; slow->rounds < end;) {
+		if (waitpid(workload, NULL, WNOHANG))
+			fail("the workload ended");
+		sleep_ns(20 * MS);
+	}
+}
+
+static void start_workload(void)
+{
+	write_file("/proc/sys/kernel/numa_balancing", "0");
+	board_set("socket1/pmm.write", 0);
+	slow = mmap(NULL, PAGE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	workload = fork();
+	if (!workload) {
+		prctl(PR_SET_PDEATHSIG, SIGKILL);
+		work();
+	}
+	let_the_workload_look();
+	if (slow->hot != 1 || slow->cold != 1)
+		fail("the workload does not start in the slow node");
+}
+
+static bool has_damon(void)
+{
+	bool has = !access(KDAMONDS, F_OK);
+
+	if (!has && strncmp(run("uname -r").out, "6.1.", 4) != 0)
+		fail("only Debian's 6.1 should lack DAMON");
+	return has;
+}
+
+static bool damon_is_clean(void)
+{
+	return !strcmp("0\n", run("cat " KDAMONDS "/nr_kdamonds").out);
+}
+
+/* Starts the program, and waits until it has made its first decision. */
+static pid_t start_tier(const char *arguments)
+{
+	char command[128];
+	pid_t child;
+
+	snprintf(command, sizeof(command), "exec " TIER "%s >/tmp/tier", arguments);
+	unlink("/tmp/tier");
+	child = fork();
+	if (!child)
+		_exit(execl("/bin/sh", "sh", "-c", command, NULL));
+	while (run("test -s /tmp/tier").status) {
+		if (waitpid(child, NULL, WNOHANG))
+			fail("memcounters-tier ended");
+		sleep_ns(100 * MS);
+	}
+	return child;
+}
+
+static int end_tier(pid_t child, int signal)
+{
+	int status = -1;
+
+	kill(child, signal);
+	waitpid(child, &status, 0);
+	return status;
+}
+
+#define NEEDS_DAMON()                                             \
+	do {                                                      \
+		if (!has_damon())                                 \
+			SKIP(return, "this kernel has no DAMON"); \
+	} while (0)
+
+MACHINE_FIXTURE(tier)
+
+TEST_F_TIMEOUT(tier, promotes_until_the_traffic_is_under_the_target, 150)
+{
+	struct memcounters *handle = open_handle(0);
+	uint64_t start_ns, took_ns;
+	double settled;
+	pid_t child;
+
+	NEEDS_DAMON();
+	start_workload();
+	child = start_tier("--target 2GB/s --max-rate 10MB/s");
+	for (start_ns = now_ns(); slow->hot > 0.5 && now_ns() - start_ns < 90 * SECOND;)
+		sleep_ns(100 * MS);
+	took_ns = now_ns() - start_ns;
+
+	/* It stops, with hot pages still left to promote. */
+	sleep_ns(2 * SECOND);
+	let_the_workload_look();
+	settled = slow->hot;
+	EXPECT_TRUE(find(measure(handle, 2 * SECOND), "pmm.read", 1)->rate < 2e9);
+	let_the_workload_look();
+	EXPECT_NEAR(settled, slow->hot, 0);
+	EXPECT_TRUE(settled > 0.05);
+	EXPECT_TRUE(1 - slow->cold < (1 - settled) / 2);
+	TH_LOG("measured: %.2f GB/s after %.1f s; promoted %.0f %% of hot and %.1f %% of cold pages",
+	       FULL_RATE * settled / 1e9, (double)took_ns / SECOND, 100 * (1 - settled),
+	       100 * (1 - slow->cold));
+
+	EXPECT_EQ(0, end_tier(child, SIGTERM));
+	EXPECT_TRUE(damon_is_clean());
+	EXPECT_CONTAINS(run("cat /tmp/tier").out, " is above the target of 2.00 GB/s\n");
+	EXPECT_CONTAINS(run("tail -n 2 /tmp/tier").out,
+			" is within the target of 2.00 GB/s\npromoted ");
+}
+
+TEST_F_TIMEOUT(tier, promotes_nothing_under_a_higher_target_or_without_figures, 150)
+{
+	struct outcome outcome;
+
+	NEEDS_DAMON();
+	start_workload();
+	outcome = run(TIER "--target 6GB/s -i 0.5 -c 20");
+	EXPECT_EQ(0, outcome.status);
+	EXPECT_CONTAINS(outcome.out, "promoted 0.0 MB\n");
+
+	outcome = run("memcounters ctl stop;" TIER "--target 1MB/s -i 0.5 -c 12");
+	EXPECT_CONTAINS(outcome.out, "hold: pmm.write is unavailable: counting was stopped");
+	let_the_workload_look();
+	EXPECT_NEAR(1, slow->hot, 0);
+	EXPECT_NEAR(1, slow->cold, 0);
+}
+
+/* Waits for DAMON to be fed a value within the limits. */
+static bool comes_to_be_fed(long least, long most)
+{
+	for (uint64_t end_ns = now_ns() + 10 * SECOND; now_ns() < end_ns; sleep_ns(100 * MS)) {
+		long value = strtol(
+			run("cat " KDAMONDS "/0/contexts/0/schemes/0/quotas/goals/0/current_value")
+				.out,
+			NULL, 10);
+
+		if (value >= least && value <= most)
+			return true;
+	}
+	return false;
+}
+
+TEST_F_TIMEOUT(tier, starts_soon_near_the_target_and_holds_while_stalled, 90)
+{
+	pid_t child;
+
+	NEEDS_DAMON();
+	/* The traffic is 6.1 GB/s. The true ratio is fed once the quota is of some use. */
+	child = start_tier("--target 5.5GB/s");
+	EXPECT_TRUE(comes_to_be_fed(8500, 9500));
+	EXPECT_GE(strtol(run("cat " KDAMONDS "/0/contexts/0/schemes/0/quotas/effective_bytes").out,
+			 NULL, 10),
+		  PAGE);
+	kill(child, SIGSTOP);
+	EXPECT_TRUE(comes_to_be_fed(20000, 20000));
+	kill(child, SIGCONT);
+	EXPECT_TRUE(comes_to_be_fed(8500, 9500));
+	EXPECT_EQ(0, end_tier(child, SIGINT));
+}
+
+TEST_F(tier, cleans_up_when_killed_and_leaves_others_alone)
+{
+	pid_t child;
+
+	NEEDS_DAMON();
+	child = start_tier("--target 1GB/s");
+	EXPECT_CONTAINS(run(TIER "--target 1GB/s").err, "another memcounters-tier is running");
+	EXPECT_STREQ("on\n", run("cat " KDAMONDS "/0/state").out);
+	end_tier(child, SIGKILL);
+	for (int i = 0; i < 50 && !damon_is_clean(); i++)
+		sleep_ns(100 * MS);
+	ASSERT_TRUE(damon_is_clean());
+	sleep_ns(200 * MS);
+
+	write_file(KDAMONDS "/nr_kdamonds", "2");
+	EXPECT_CONTAINS(run(TIER "--target 1GB/s").err, "DAMON is already set up");
+	EXPECT_STREQ("2\n", run("cat " KDAMONDS "/nr_kdamonds").out);
+	write_file(KDAMONDS "/nr_kdamonds", "0");
+}
+
+TEST_F(tier, a_dry_run_needs_no_damon)
+{
+	struct outcome outcome = run(TIER "--target '1,5 GB/s' -c 2 -i 0.5 --dry-run");
+
+	EXPECT_EQ(0, outcome.status);
+	EXPECT_EQ(2, count_lines(outcome.out));
+	EXPECT_CONTAINS(outcome.out, "would promote: 6.");
+	/* The traffic is that of the slow node's socket, wherever the pages go. */
+	EXPECT_CONTAINS(run(TIER "--target 5GB/s --to 0 -n -c 1 -i 0.5").out, "would promote: 6.");
+	EXPECT_CONTAINS(run(TIER "--target 5GB/s --socket 0 -n -c 1 -i 0.5").out, "would hold: 3.");
+}
+
+TEST_F(tier, says_which_feature_the_kernel_lacks)
+{
+	/* The files of a DAMON from before quota goals, as far as they are written. */
+	static const char *const older_damon =
+		"mkdir -p " KDAMONDS " && cd " KDAMONDS
+		" && echo 0 >nr_kdamonds && c=0/contexts/0 &&"
+		"s=$c/schemes/0 && for f in 0/contexts/nr_contexts $c/operations $c/targets/nr_targets "
+		"$c/monitoring_attrs/intervals/sample_us $c/monitoring_attrs/intervals/aggr_us "
+		"$c/schemes/nr_schemes $s/action $s/access_pattern/sz/max $s/access_pattern/age/max "
+		"$s/access_pattern/nr_accesses/min $s/access_pattern/nr_accesses/max "
+		"$s/quotas/weights/nr_accesses_permil; do mkdir -p ${f%/*}; touch $f; done";
+	struct outcome outcome;
+
+	ASSERT_EQ(0, unshare(CLONE_NEWNS));
+	if (has_damon())
+		ASSERT_EQ(0, mount("none", "/sys/kernel/mm", "tmpfs", 0, NULL));
+	outcome = run(TIER "--target 1GB/s");
+	EXPECT_EQ(1, outcome.status);
+	EXPECT_CONTAINS(outcome.err, "lacks DAMON's sysfs interface (CONFIG_DAMON_SYSFS)");
+
+	ASSERT_EQ(0, mount("none", "/sys/kernel/mm", "tmpfs", 0, NULL));
+	ASSERT_EQ(0, run(older_damon).status);
+	EXPECT_CONTAINS(run(TIER "--target 1GB/s").err, "lacks user_input quota goals (Linux 6.9)");
+	EXPECT_TRUE(damon_is_clean());
+}
+
+TEST_F(tier, refusals_name_the_cause)
+{
+	static const char *const rows[][2] = {
+		{ TIER, "--from, --to and --target are all needed" },
+		{ TIER "--target 500", "--target '500': not a rate with a unit" },
+		{ TIER "--target 1G --to 2", "the same node" },
+		{ TIER "--target 1G --from 7", "--from 7: there is no such node" },
+		{ TIER "--target 1G --from 3", "name one with --socket" },
+		{ TIER "--target 1G --socket 5", "socket 5 has no traffic series" },
+		{ TIER "--target 1G -s energy", "no traffic series in 'energy'" },
+		{ TIER "--target 1G -s cxl", "no series 'cxl'" },
+		{ TIER "--target 1G --max-rate 1kB/s", "at least 1MB/s" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
+		struct outcome outcome = run(rows[i][0]);
+
+		EXPECT_NE(0, outcome.status);
+		EXPECT_CONTAINS(outcome.err, rows[i][1]);
+	}
+}
+
+TEST_HARNESS_MAIN
