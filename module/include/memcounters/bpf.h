@@ -5,9 +5,11 @@
 
 #include <memcounters/figure.h>
 
-/* Weak, so that a program can test for them and load without. */
+/* The kfuncs are weak, so that a program can test for them and load without. */
 #ifdef __bpf__
-#define MEMCOUNTERS_KFUNC __ksym __weak
+#define MEMCOUNTERS_KFUNC __ksym
+#pragma weak bpf_memcounters_read
+#pragma weak bpf_memcounters_rate
 #else
 #define MEMCOUNTERS_KFUNC
 #endif
