@@ -4,10 +4,10 @@ obj-m := memcounters.o
 
 # From the PMUs to the readers.
 memcounters-y := $(addprefix module/, \
-	arith.o parse.o pmu.o catalog.o plan.o \
+	arith.o parse.o pmu.o quantity.o catalog.o spec.o vet.o added.o plan.o \
 	estimate.o counter.o series.o \
 	cadence.o demand.o sampler.o ring.o window.o wakeup.o layout.o \
-	reconcile.o rebuild.o report.o triggers.o \
+	place.o reconcile.o rebuild.o report.o triggers.o \
 	record.o stream.o mapping.o query.o ioctl.o device.o \
 	nodes.o client_read.o client_watch.o trace.o kfunc.o \
 	params.o main.o)

@@ -7,6 +7,7 @@
 
 #define MC_MAX_DIES		64
 #define MC_MAX_SERIES_PER_DIE	512
+#define MC_MAX_ADDED_NAMES	32
 #define MC_MAX_FILES		1024
 /* Retired rings that mappings may keep alive before mmap() is refused. */
 #define MC_MAX_RETIRED_RINGS	64

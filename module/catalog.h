@@ -2,79 +2,76 @@
 #ifndef MC_CATALOG_H
 #define MC_CATALOG_H
 
-#include <linux/bits.h>
-#include <linux/types.h>
+#include "quantity.h"
 
-#include <memcounters/figure.h>
-
-#define MC_NR_QUANTITIES (MEMCOUNTERS_PMM_LATENCY + 1)
-
-/* Every machine has it, so it is listed as unavailable when it is not found. */
-#define MC_QUANTITY_EXPECTED	BIT(0)
-/* Every die reports the same platform-wide figure. */
-#define MC_QUANTITY_PLATFORM	BIT(1)
-/* It measures the memory in the NUMA node of the die's own CPUs. */
-#define MC_QUANTITY_LOCAL_NODE	BIT(2)
-/* It competes for counters, so only its full name selects it. */
-#define MC_QUANTITY_OPT_IN	BIT(3)
-
-/* What a series measures, whatever the platform and the place. */
-struct mc_quantity {
-	const char *name;
-	const char *description;
-	enum memcounters_kind kind;
-	enum memcounters_unit unit;
-	unsigned int flags;
+/**
+ * enum mc_boxes - how the PMUs of a family divide up what they count
+ * @MC_BOXES_ONE: one PMU, of exactly the family's name, counts a die or package
+ * @MC_BOXES_NUMBERED: each is a channel, named NAME_N, or NAME if it is alone
+ * @MC_BOXES_MATCHED: each that matches NAME, with a star in it, is a channel;
+ *	they are numbered in the order of their names
+ */
+enum mc_boxes {
+	MC_BOXES_ONE,
+	MC_BOXES_NUMBERED,
+	MC_BOXES_MATCHED,
 };
 
 /**
  * struct mc_family - PMUs of one kind
- * @name: their name, up to any "_N"
+ * @name: their name
  * @driver: the module that registers them
- * @per_channel: whether each is one memory channel, rather than a whole die
+ * @boxes: how they divide up the work
+ * @placeless: their CPU says nothing about which socket they serve
  */
 struct mc_family {
 	const char *name;
 	const char *driver;
-	bool per_channel;
+	enum mc_boxes boxes;
+	bool placeless;
 };
 
 /**
- * struct mc_event - an event of a recipe
- * @text: perf's terms or an alias
+ * struct mc_limits - what a healthy counter does
  * @max_per_second: more counts than this mean that the register misbehaved
  * @must_advance: standing still means that it is not implemented
  */
-struct mc_event {
-	const char *text;
+struct mc_limits {
 	u64 max_per_second;
 	bool must_advance;
 };
 
-#define MC_MAX_EVENTS 4
+#define MC_MAX_EVENTS 8
 
 /* The events of a latency, in order. */
-enum { MC_OCCUPANCY, MC_INSERTS, MC_CLOCK };
+enum { MC_OCCUPANCY, MC_INSERTS, MC_CLOCK, MC_NR_ROLES };
 
 /**
  * struct mc_recipe - how some platforms count a quantity
  * @quantity: the quantity
  * @platforms: a mask of &mc_platform.bit, or 0 for any machine
  * @family: the PMUs to count on
+ * @events: perf's terms or aliases: those to add up on each PMU, or a latency's
  * @scale: the worth of a count, or 0 to ask the PMU about the first alias
- * @events: the events to add up on each PMU, or those of a latency
+ * @limits: for all events of a sum, or for each of a latency
+ * @flags: ``MEMCOUNTERS_SERIES_*``
+ * @description: if the quantity's own does not fit
  */
 struct mc_recipe {
 	enum memcounters_quantity quantity;
 	unsigned int platforms;
 	const struct mc_family *family;
+	const char *events[MC_MAX_EVENTS];
 	u64 scale;
-	struct mc_event events[MC_MAX_EVENTS];
+	struct mc_limits limits[MC_NR_ROLES];
+	u32 flags;
+	const char *description;
 };
 
 enum mc_vendor {
 	MC_VENDOR_OTHER,
 	MC_VENDOR_INTEL,
+	MC_VENDOR_AMD,
 };
 
 struct mc_cpu_model {
@@ -84,28 +81,20 @@ struct mc_cpu_model {
 	u8 stepping;
 };
 
-/* The steppings from that of @first to @last_stepping of one CPU model. */
+/* Some CPUs: every field lies between those of the two ends of @range. */
 struct mc_platform {
 	const char *name;
 	unsigned int bit;
-	struct mc_cpu_model first;
-	u8 last_stepping;
+	struct mc_cpu_model range[2];
 };
-
-/* Masks of quantities: those to count, and those asked for by their full name. */
-struct mc_selection {
-	unsigned long wanted;
-	unsigned long named;
-};
-
-extern const struct mc_quantity mc_quantities[MC_NR_QUANTITIES];
 
 const struct mc_platform *mc_catalog_platform(const struct mc_cpu_model *cpu);
 const struct mc_platform *mc_catalog_this_platform(void);
+bool mc_catalog_has_dies(void);
 const struct mc_recipe *mc_catalog_next(const struct mc_platform *platform,
 					enum memcounters_quantity quantity,
 					const struct mc_recipe *previous);
+u32 mc_catalog_id(const struct mc_recipe *recipe);
 int mc_catalog_box(const struct mc_family *family, const char *pmu_name);
-int mc_catalog_select(char *list, struct mc_selection *selection, const char **unknown);
 
 #endif /* MC_CATALOG_H */

@@ -31,6 +31,7 @@ struct mark {
 	struct memcounters_value value;
 	u64 divisor;
 	u64 time_ns;
+	u32 series;
 	bool unseen;
 };
 
@@ -73,6 +74,11 @@ static void stretch_share(struct share *share, const struct memcounters_series *
 	struct memcounters_reading *reading = &share->reading;
 
 	share->span_ns = share->time_ns - min(share->time_ns, mark->time_ns);
+	/* A series that is new to the ring was missing since the clock began. */
+	if (mark->series != series->id) {
+		mark->value = (struct memcounters_value){ .missing_ns = mark->time_ns };
+		mark->divisor = 0;
+	}
 	/* All that such a die has counted is new, and some time before it is missing. */
 	if (mark->unseen)
 		mark->value.missing_ns = reading->value.missing_ns -
@@ -84,19 +90,16 @@ static void stretch_share(struct share *share, const struct memcounters_series *
 		reading->reason = reading->gap_reason;
 	}
 	if (share->time_ns)
-		*mark = (struct mark){ reading->value, reading->divisor, share->time_ns };
+		*mark = (struct mark){ reading->value, reading->divisor, share->time_ns,
+				       series->id };
 }
 
-/* A series that a ring gains was missing since the clock began. */
 static void mark_absence(const struct mc_ring *ring, struct mark *mark)
 {
 	struct mc_sample newest;
 
 	if (mc_ring_newest(ring, &newest) && newest.sequence)
-		*mark = (struct mark){
-			.value.missing_ns = newest.time_ns,
-			.time_ns = newest.time_ns,
-		};
+		*mark = (struct mark){ .time_ns = newest.time_ns };
 }
 
 static void add_share(struct sum *sum, const struct share *share)
@@ -222,7 +225,7 @@ static int measure(unsigned int quantity, struct memcounters_place place, u64 wi
 	}
 	rcu_read_unlock();
 
-	err = err ?: finish(&sum, mc_quantities[quantity].kind);
+	err = err ?: finish(&sum, mc_quantity_kind(quantity));
 	if (err) {
 		result->status = MEMCOUNTERS_STATUS_UNAVAILABLE;
 		result->reason = result->reason ?: MEMCOUNTERS_REASON_NO_SAMPLE;
@@ -241,13 +244,7 @@ EXPORT_SYMBOL_GPL(memcounters_read);
 
 int memcounters_find(const char *name)
 {
-	int quantity;
-
-	for (quantity = 0; quantity < MC_NR_QUANTITIES; quantity++) {
-		if (!strcasecmp(name, mc_quantities[quantity].name))
-			return quantity;
-	}
-	return -ENOENT;
+	return mc_quantity_find(name);
 }
 EXPORT_SYMBOL_GPL(memcounters_find);
 

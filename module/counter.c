@@ -10,12 +10,12 @@
 
 /* Finds or adds a counter, so that series which need the same event share it. */
 struct mc_counter *mc_counter_get(struct list_head *counters, const struct mc_pmu *pmu,
-				  const struct mc_config *config, const struct mc_event *event)
+				  const struct mc_config *config, unsigned int instance)
 {
 	struct mc_counter *counter;
 
 	list_for_each_entry(counter, counters, node) {
-		if (!strcmp(counter->pmu_name, pmu->name) &&
+		if (!strcmp(counter->pmu_name, pmu->name) && counter->instance == instance &&
 		    !memcmp(&counter->config, config, sizeof(*config)))
 			return counter;
 	}
@@ -25,7 +25,7 @@ struct mc_counter *mc_counter_get(struct list_head *counters, const struct mc_pm
 		return NULL;
 	strscpy(counter->pmu_name, pmu->name, sizeof(counter->pmu_name));
 	counter->config = *config;
-	counter->event = event;
+	counter->instance = instance;
 	/* Until its baseline is read, whatever its series lacked it for still holds. */
 	counter->step = mc_step_missing(MEMCOUNTERS_REASON_NONE);
 	list_add_tail(&counter->node, counters);
@@ -59,6 +59,7 @@ int mc_counter_open(struct mc_counter *counter, bool pinned)
 	}
 
 	counter->perf = perf;
+	counter->opened_cpu = counter->wanted_cpu;
 	counter->primed = false;
 	counter->estimator = (struct mc_estimator){};
 	return 0;
@@ -169,7 +170,7 @@ void mc_counter_judge(struct mc_counter *counter, u64 span_ns)
 			.span_ns = span_ns,
 		};
 
-		counter->step = mc_estimate(&counter->estimator, counter->event, &seen);
+		counter->step = mc_estimate(&counter->estimator, &counter->limits, &seen);
 	}
 	counter->primed = true;
 	counter->count = latest->count;

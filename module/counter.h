@@ -13,7 +13,7 @@ struct perf_event;
  * struct mc_counter - one perf event, which outlives being closed
  * @node: in &mc_sampler.counters
  * @perf: the event while it is open, else NULL
- * @event: what the catalog knows of it
+ * @limits: what the catalog knows of it
  * @primed: whether @count and @waited_ns hold a reading of @perf
  * @count: the count at the last reading
  * @waited_ns: for how long it had by then been enabled but not running
@@ -23,15 +23,18 @@ struct perf_event;
  * @estimator: what is remembered of earlier readings
  * @step: the gain between the last two sweeps; while closed, the reason why
  * @error: the positive errno with which perf last refused it
- * @pmu_name: the PMU, which together with @config identifies the counter
+ * @pmu_name: the PMU, which with the next two identifies the counter
  * @config: the event's encoding
+ * @instance: which of the PMU's CPUs on this die it is for, counted from 0
+ * @opened_cpu: the CPU that was asked for when it was opened
+ * @used: during a rebuild, whether some series has it
  * @wanted: during a rebuild, the PMU to have it open on, or NULL
  * @wanted_cpu: and the CPU
  */
 struct mc_counter {
 	struct list_head node;
 	struct perf_event *perf;
-	const struct mc_event *event;
+	struct mc_limits limits;
 	bool primed;
 	u64 count;
 	u64 waited_ns;
@@ -48,12 +51,15 @@ struct mc_counter {
 	int error;
 	char pmu_name[MEMCOUNTERS_SOURCE_SIZE];
 	struct mc_config config;
+	unsigned int instance;
+	int opened_cpu;
+	bool used;
 	const struct mc_pmu *wanted;
 	int wanted_cpu;
 };
 
 struct mc_counter *mc_counter_get(struct list_head *counters, const struct mc_pmu *pmu,
-				  const struct mc_config *config, const struct mc_event *event);
+				  const struct mc_config *config, unsigned int instance);
 int mc_counter_open(struct mc_counter *counter, bool pinned);
 void mc_counter_close(struct mc_counter *counter, enum memcounters_reason reason);
 int mc_counter_cpu(const struct mc_counter *counter);

@@ -14,12 +14,12 @@
 #define MAX_CARRY_NS	(250 * NSEC_PER_MSEC)
 #define MAX_STILL_NS	(100 * NSEC_PER_MSEC)
 
-static bool is_impossible(const struct mc_event *event, const struct mc_observation *seen)
+static bool is_impossible(const struct mc_limits *limits, const struct mc_observation *seen)
 {
 	/* Dividing by 2^30 rather than 10^9 spares most steps the division. */
-	if (seen->count <= (event->max_per_second >> 30) * seen->span_ns)
+	if (seen->count <= (limits->max_per_second >> 30) * seen->span_ns)
 		return false;
-	return seen->count > mc_mul_div(event->max_per_second, seen->span_ns + SLACK_NS,
+	return seen->count > mc_mul_div(limits->max_per_second, seen->span_ns + SLACK_NS,
 					NSEC_PER_SEC);
 }
 
@@ -59,17 +59,17 @@ static struct mc_step scale_up(struct mc_estimator *estimator, const struct mc_o
 /**
  * mc_estimate() - judge what a counter did between two sweeps
  * @estimator: the counter's state
- * @event: what the catalog knows of the event
+ * @limits: what the catalog knows of the event
  * @seen: what the counter did
  *
  * Return: the counts to credit for the whole span, and their status.
  */
-struct mc_step mc_estimate(struct mc_estimator *estimator, const struct mc_event *event,
+struct mc_step mc_estimate(struct mc_estimator *estimator, const struct mc_limits *limits,
 			   const struct mc_observation *seen)
 {
-	if (is_impossible(event, seen))
+	if (is_impossible(limits, seen))
 		return mc_step_missing(MEMCOUNTERS_REASON_REJECTED);
-	if (event->must_advance && is_stuck(estimator, seen))
+	if (limits->must_advance && is_stuck(estimator, seen))
 		return mc_step_missing(MEMCOUNTERS_REASON_NOT_COUNTING);
 	if (seen->ran_ns < seen->span_ns)
 		return scale_up(estimator, seen);

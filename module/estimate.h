@@ -40,7 +40,7 @@ static inline struct mc_step mc_step_missing(enum memcounters_reason reason)
 	return (struct mc_step){ 0, MEMCOUNTERS_STATUS_UNAVAILABLE, reason };
 }
 
-struct mc_step mc_estimate(struct mc_estimator *estimator, const struct mc_event *event,
+struct mc_step mc_estimate(struct mc_estimator *estimator, const struct mc_limits *limits,
 			   const struct mc_observation *seen);
 
 #endif /* MC_ESTIMATE_H */

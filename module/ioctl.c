@@ -6,6 +6,7 @@
 #include <linux/nospec.h>
 #include <linux/uaccess.h>
 
+#include "added.h"
 #include "demand.h"
 #include "device.h"
 #include "query.h"
@@ -23,6 +24,7 @@ static_assert(sizeof(struct memcounters_info) == 136);
 static_assert(sizeof(struct memcounters_ring_info) == 96);
 static_assert(sizeof(struct memcounters_list) == 24);
 static_assert(sizeof(struct memcounters_snapshot_request) == 32);
+static_assert(sizeof(struct memcounters_event) == 424);
 
 union argument {
 	struct memcounters_info info;
@@ -31,6 +33,7 @@ union argument {
 	struct memcounters_reader reader;
 	struct memcounters_seek seek;
 	struct memcounters_period period;
+	struct memcounters_event event;
 };
 
 static int get_info(struct mc_stream *stream, union argument *argument)
@@ -96,23 +99,83 @@ static int set_period(struct mc_stream *stream, union argument *argument)
 	return 0;
 }
 
-#define CALL(name, function, privileged) \
-	[_IOC_NR(MEMCOUNTERS_IOC_##name)] = { MEMCOUNTERS_IOC_##name, function, privileged }
+static int add_and_rebuild(const char *text, struct mc_complaint *complaint)
+{
+	char name[MEMCOUNTERS_NAME_SIZE];
+	int err = mc_added_add(text, false, name, complaint);
+
+	if (err)
+		return err;
+	err = mc_rebuild_now();
+	if (!err)
+		return 0;
+
+	mc_added_remove(name, complaint);
+	mc_rebuild_now();
+	return mc_complain(complaint, err, 0, err == -E2BIG ? "a die would have too many series" :
+							       "the counters cannot be set up");
+}
+
+/* A rebuild that fails is tried again, so the event does go. */
+static int remove_and_rebuild(const char *name, struct mc_complaint *complaint)
+{
+	int err = mc_added_remove(name, complaint);
+
+	if (!err)
+		mc_rebuild_now();
+	return err;
+}
+
+static int change_events(struct memcounters_event *event,
+			 int (*change)(const char *text, struct mc_complaint *complaint))
+{
+	/* So that a failed addition takes back its own event, and nobody else's. */
+	static DEFINE_MUTEX(change_lock);
+	struct mc_complaint complaint = {};
+	int err;
+
+	mutex_lock(&change_lock);
+	if (event->flags || !memchr(event->text, '\0', sizeof(event->text)))
+		err = mc_complain(&complaint, -EINVAL, 0, "unknown flags, or a text with no end");
+	else
+		err = change(event->text, &complaint);
+	mutex_unlock(&change_lock);
+	event->position = complaint.position;
+	memcpy(event->message, complaint.message, sizeof(event->message));
+	return err;
+}
+
+static int add_event(struct mc_stream *stream, union argument *argument)
+{
+	return change_events(&argument->event, add_and_rebuild);
+}
+
+static int remove_event(struct mc_stream *stream, union argument *argument)
+{
+	return change_events(&argument->event, remove_and_rebuild);
+}
+
+#define CALL(name, ...) \
+	[_IOC_NR(MEMCOUNTERS_IOC_##name)] = { MEMCOUNTERS_IOC_##name, __VA_ARGS__ }
 
 static const struct call {
 	unsigned int command;
 	int (*function)(struct mc_stream *stream, union argument *argument);
 	bool privileged;
+	/* Its structure goes back to the caller after an error too. */
+	bool explains;
 } calls[] = {
-	CALL(GET_INFO,   get_info,   false),
-	CALL(GET_RINGS,  get_rings,  false),
-	CALL(GET_SERIES, get_series, false),
-	CALL(SNAPSHOT,   snapshot,   false),
-	CALL(SET_READER, set_reader, false),
-	CALL(SEEK,       seek,       false),
-	CALL(START,      start,      true),
-	CALL(STOP,       stop,       true),
-	CALL(SET_PERIOD, set_period, true),
+	CALL(GET_INFO,     get_info),
+	CALL(GET_RINGS,    get_rings),
+	CALL(GET_SERIES,   get_series),
+	CALL(SNAPSHOT,     snapshot),
+	CALL(SET_READER,   set_reader),
+	CALL(SEEK,         seek),
+	CALL(START,        start,        .privileged = true),
+	CALL(STOP,         stop,         .privileged = true),
+	CALL(SET_PERIOD,   set_period,   .privileged = true),
+	CALL(ADD_EVENT,    add_event,    .privileged = true, .explains = true),
+	CALL(REMOVE_EVENT, remove_event, .privileged = true, .explains = true),
 };
 
 static const struct call *find_call(unsigned int command)
@@ -149,7 +212,7 @@ long mc_ioctl(struct file *file, unsigned int command, unsigned long address)
 			return err;
 	}
 	err = call->function(file->private_data, &argument);
-	if (!err && _IOC_DIR(command) & _IOC_READ)
-		err = mc_copy_struct_to_user(user, user_size, &argument, size);
+	if ((!err || call->explains) && _IOC_DIR(command) & _IOC_READ)
+		return mc_copy_struct_to_user(user, user_size, &argument, size) ?: err;
 	return err;
 }

@@ -61,8 +61,10 @@ static void index_quantities(struct mc_ring *ring, const struct mc_sampler *samp
 
 	memset(ring->index_of, -1, sizeof(ring->index_of));
 	list_for_each_entry(series, &sampler->series, node) {
+		if (series->removed)
+			continue;
 		if (series->public.channel == MEMCOUNTERS_NOWHERE)
-			ring->index_of[series->quantity - mc_quantities] = index;
+			ring->index_of[series->quantity] = index;
 		index++;
 	}
 }
@@ -77,8 +79,10 @@ static struct mc_ring *make_ring(const struct mc_sampler *sampler, u32 nr_series
 	table = kvcalloc(nr_series, sizeof(*table), GFP_KERNEL);
 	if (!table)
 		return NULL;
-	list_for_each_entry(series, &sampler->series, node)
-		table[i++] = series->public;
+	list_for_each_entry(series, &sampler->series, node) {
+		if (!series->removed)
+			table[i++] = series->public;
+	}
 	ring = mc_ring_create(table, nr_series, mc_layout_nr_slots());
 	kvfree(table);
 	if (!ring)
@@ -134,21 +138,29 @@ struct mc_sampler *mc_layout_add_sampler(int socket, int die)
 	return sampler;
 }
 
-/* Gives a parked sampler a new ring, with the same history, if it has new series. */
+/* Gives a parked sampler a new ring, with the same history, if its series have changed. */
 int mc_layout_update_ring(struct mc_sampler *sampler)
 {
 	struct mc_ring *old = mc_sampler_own_ring(sampler), *ring;
-	struct mc_series *series;
-	u32 nr_series = 0;
+	u32 nr_series = 0, nr_removed = 0;
+	struct mc_series *series, *next;
 
-	list_for_each_entry(series, &sampler->series, node)
-		nr_series++;
-	if (nr_series == old->nr_series)
+	list_for_each_entry(series, &sampler->series, node) {
+		nr_series += !series->removed;
+		nr_removed += series->removed;
+	}
+	if (nr_series == old->nr_series && !nr_removed)
 		return 0;
 
 	ring = make_ring(sampler, nr_series);
 	if (!ring)
 		return -ENOMEM;
+	list_for_each_entry_safe(series, next, &sampler->series, node) {
+		if (series->removed) {
+			list_del(&series->node);
+			kfree(series);
+		}
+	}
 	mc_ring_inherit(ring, old);
 	rcu_assign_pointer(sampler->ring, ring);
 	WRITE_ONCE(old->header->device_generation, ring->generation);

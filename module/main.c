@@ -3,6 +3,7 @@
 
 #include <linux/module.h>
 
+#include "added.h"
 #include "device.h"
 #include "kfunc.h"
 #include "params.h"
@@ -14,10 +15,10 @@ static int __init memcounters_init(void)
 {
 	int err;
 
-	err = mc_params_parse() ?: mc_pmu_init();
+	err = mc_pmu_init();
 	if (err)
 		return err;
-	err = mc_rebuild_init();
+	err = mc_params_parse() ?: mc_rebuild_init();
 	if (err)
 		goto exit_pmu;
 
@@ -39,6 +40,7 @@ exit_triggers:
 exit_rebuild:
 	mc_rebuild_exit();
 exit_pmu:
+	mc_added_exit();
 	mc_pmu_exit();
 	return err;
 }
@@ -49,6 +51,7 @@ static void __exit memcounters_exit(void)
 	mc_rebuild_pause(MC_PAUSE_UNLOAD);
 	mc_triggers_exit();
 	mc_rebuild_exit();
+	mc_added_exit();
 	mc_pmu_exit();
 }
 
@@ -58,4 +61,4 @@ module_exit(memcounters_exit);
 MODULE_DESCRIPTION("Memory bandwidth and energy counters, sampled every jiffy");
 MODULE_LICENSE("GPL");
 MODULE_VERSION(MC_VERSION);
-MODULE_SOFTDEP("pre: intel_uncore rapl");
+MODULE_SOFTDEP("pre: intel_uncore amd_uncore rapl");

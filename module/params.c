@@ -7,6 +7,7 @@
 #include <linux/slab.h>
 #include <linux/string.h>
 
+#include "added.h"
 #include "bounds.h"
 #include "nodes.h"
 #include "params.h"
@@ -29,6 +30,10 @@ MODULE_PARM_DESC(period, "Time between samples, 1ms to 1s (default: jiffy)");
 static char *history = "2s";
 module_param(history, charp, 0444);
 MODULE_PARM_DESC(history, "Keep at least this much history, 2s to 60s (default: 2s)");
+
+static char *events = "";
+module_param(events, charp, 0444);
+MODULE_PARM_DESC(events, "More to count, such as ticks=uncore_imc/event=0x0/ (default: none)");
 
 static char *node_socket = "";
 module_param(node_socket, charp, 0444);
@@ -80,10 +85,10 @@ static int __init parse_series(char *text)
 	unsigned int id;
 	size_t used = 0;
 
-	if (!mc_catalog_select(text, &mc_params.selection, &unknown))
+	if (!mc_quantity_select(text, &mc_params.selection, &unknown))
 		return 0;
 
-	for (id = 0; id < MC_NR_QUANTITIES; id++)
+	for (id = 0; id < MC_NR_BUILT_IN; id++)
 		used += scnprintf(names + used, sizeof(names) - used, " %s",
 				  mc_quantities[id].name);
 	pr_err("series=%s: no series is called \"%s\"; use default, a group such as ddr, or one of%s\n",
@@ -148,6 +153,28 @@ static int __init parse_node_socket(char *text)
 	return 0;
 }
 
+static int __init parse_events(char *list)
+{
+	struct mc_complaint complaint;
+	size_t length;
+	char next;
+	int err;
+
+	while (*(list += strspn(list, ",; "))) {
+		length = mc_spec_length(list);
+		next = list[length];
+		list[length] = '\0';
+		err = mc_added_add(list, true, NULL, &complaint);
+		if (err) {
+			pr_err("events=%s: at character %u: %s\n", list, complaint.position + 1,
+			       complaint.message);
+			return err == -ENOMEM ? err : -EINVAL;
+		}
+		list += length + !!next;
+	}
+	return 0;
+}
+
 /* Parses a trimmed copy, which leaves what sysfs shows as it was given. */
 static int __init parse_copy(const char *text, int (*parse)(char *text))
 {
@@ -162,5 +189,5 @@ int __init mc_params_parse(void)
 {
 	return parse_copy(cpus, parse_cpus) ?: parse_copy(series, parse_series) ?:
 	       parse_copy(period, parse_period) ?: parse_copy(history, parse_history) ?:
-	       parse_copy(node_socket, parse_node_socket);
+	       parse_copy(node_socket, parse_node_socket) ?: parse_copy(events, parse_events);
 }

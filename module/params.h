@@ -4,7 +4,7 @@
 
 #include <linux/cpumask.h>
 
-#include "catalog.h"
+#include "quantity.h"
 
 /* The module's parameters, checked; constant once the module has loaded. */
 struct mc_params {

@@ -29,6 +29,8 @@ static const struct unit_name {
 	int exp2;
 } unit_names[] = {
 	{ "",		MEMCOUNTERS_UNIT_COUNTS },
+	{ "counts",	MEMCOUNTERS_UNIT_COUNTS },
+	{ "J",		MEMCOUNTERS_UNIT_MICROJOULES,	.exp10 = 6 },
 	{ "B",		MEMCOUNTERS_UNIT_BYTES },
 	{ "Bytes",	MEMCOUNTERS_UNIT_BYTES },
 	{ "MiB",	MEMCOUNTERS_UNIT_BYTES,		.exp2 = 20 },
@@ -85,7 +87,7 @@ static const char *parse_number(const char *text, struct number *number)
 	return text;
 }
 
-static int apply_unit(struct number *number, const char *text, enum memcounters_unit unit)
+static const struct unit_name *find_unit(const char *text)
 {
 	const struct unit_name *known;
 	size_t length;
@@ -93,14 +95,29 @@ static int apply_unit(struct number *number, const char *text, enum memcounters_
 	text = skip_spaces(text);
 	for (known = unit_names; known < unit_names + ARRAY_SIZE(unit_names); known++) {
 		length = strlen(known->name);
-		if (known->unit == unit && !strncasecmp(text, known->name, length) &&
-		    !*skip_spaces(text + length)) {
-			number->exp10 += known->exp10;
-			number->exp2 += known->exp2;
-			return 0;
-		}
+		if (!strncasecmp(text, known->name, length) && !*skip_spaces(text + length))
+			return known;
 	}
-	return -EINVAL;
+	return NULL;
+}
+
+/* Returns the &enum memcounters_unit that a unit's name converts to, or -EINVAL. */
+int mc_parse_unit(const char *text)
+{
+	const struct unit_name *known = find_unit(text);
+
+	return known ? (int)known->unit : -EINVAL;
+}
+
+static int apply_unit(struct number *number, const char *text, enum memcounters_unit unit)
+{
+	const struct unit_name *known = find_unit(text);
+
+	if (!known || known->unit != unit)
+		return -EINVAL;
+	number->exp10 += known->exp10;
+	number->exp2 += known->exp2;
+	return 0;
 }
 
 /* Trades tens for twos with 60 bits of precision, then rounds to nearest. */

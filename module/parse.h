@@ -22,6 +22,7 @@ typedef int (*mc_format_lookup_t)(void *context, const char *term,
 				  struct mc_format *format);
 
 int mc_parse_duration(const char *text, u64 *ns);
+int mc_parse_unit(const char *text);
 int mc_parse_scale(const char *text, const char *text_unit,
 		   enum memcounters_unit unit, u64 *scale);
 int mc_parse_format(const char *text, struct mc_format *format);

@@ -13,7 +13,7 @@
  * @pmu: the PMU
  * @channel: its memory channel, or %MEMCOUNTERS_NOWHERE
  * @scale: the worth of a count
- * @nr_events: number of events in the recipe
+ * @nr_events: number of events in the recipe, or 0 if the PMU lacks any
  * @configs: their encodings
  */
 struct mc_source {
@@ -27,13 +27,19 @@ struct mc_source {
 
 /**
  * struct mc_plan_entry - how a quantity is to be counted
+ * @quantity: the quantity, or NULL if it is not to be counted
  * @recipe: the recipe in use, or else the one to name as missing, or NULL
+ * @recipe_id: tells @recipe from every other, or is 0
+ * @nr_boxes: one more than the highest channel of @sources
  * @sources: where it can be counted
  * @reason: why a die that none of @sources serves cannot count it
  * @required: whether to list it even so
  */
 struct mc_plan_entry {
+	const struct mc_quantity *quantity;
 	const struct mc_recipe *recipe;
+	u32 recipe_id;
+	int nr_boxes;
 	struct list_head sources;
 	enum memcounters_reason reason;
 	bool required;

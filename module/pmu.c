@@ -163,9 +163,16 @@ int mc_pmu_describe(struct mc_pmu *pmu)
 
 static int look_up_format(void *pmu, const char *term, struct mc_format *format)
 {
-	char *text = read_file(pmu, "format/", term, "");
-	int err;
+	static const char * const words[MC_CONFIG_WORDS] = { "config", "config1", "config2" };
+	int word = match_string(words, MC_CONFIG_WORDS, term), err;
+	char *text;
 
+	/* perf knows these on every PMU. */
+	if (word >= 0) {
+		*format = (struct mc_format){ word, U64_MAX };
+		return 0;
+	}
+	text = read_file(pmu, "format/", term, "");
 	if (IS_ERR(text))
 		return PTR_ERR(text);
 	err = mc_parse_format(text, format);
@@ -173,43 +180,59 @@ static int look_up_format(void *pmu, const char *term, struct mc_format *format)
 	return err;
 }
 
+/* Reads a file, such as ".unit" or "", of the alias that @event starts with. */
+char *mc_pmu_alias_file(const struct mc_pmu *pmu, const char *event, const char *suffix)
+{
+	size_t length = strcspn(event, ",=");
+	char alias[MEMCOUNTERS_DESCRIPTION_SIZE];
+
+	if (event[length] == '=' || length >= sizeof(alias))
+		return ERR_PTR(-ENOENT);
+	strscpy(alias, event, length + 1);
+	return read_file(pmu, "events/", alias, suffix);
+}
+
 /**
  * mc_pmu_encode() - find an event's encoding
  * @pmu: the PMU
- * @event: terms such as "event=0xe3", or an alias that the PMU publishes
+ * @event: terms such as "event=0xe3", of which the first may be an alias
  * @config: the result
  *
  * Return: 0, -ENOENT if the PMU lacks the alias or a term, or another errno.
  */
 int mc_pmu_encode(struct mc_pmu *pmu, const char *event, struct mc_config *config)
 {
-	char *terms;
+	char *alias = mc_pmu_alias_file(pmu, event, ""), *terms;
 	int err;
 
-	if (strchr(event, '='))
-		terms = kstrdup(event, GFP_KERNEL) ?: ERR_PTR(-ENOMEM);
-	else
-		terms = read_file(pmu, "events/", event, "");
-	if (IS_ERR(terms))
-		return PTR_ERR(terms);
+	if (!IS_ERR(alias)) {
+		terms = kasprintf(GFP_KERNEL, "%s%s", alias, strchrnul(event, ','));
+		kfree(alias);
+	} else if (PTR_ERR(alias) == -ENOENT) {
+		terms = kstrdup(event, GFP_KERNEL);
+	} else {
+		return PTR_ERR(alias);
+	}
+	if (!terms)
+		return -ENOMEM;
 
 	err = mc_parse_terms(terms, look_up_format, pmu, config);
 	kfree(terms);
 	return err;
 }
 
-/* Finds what the PMU says that one count of @alias is worth in @unit. */
-int mc_pmu_scale(const struct mc_pmu *pmu, const char *alias,
+/* Finds what the PMU says that one count of @event's alias is worth in @unit. */
+int mc_pmu_scale(const struct mc_pmu *pmu, const char *event,
 		 enum memcounters_unit unit, u64 *scale)
 {
 	char *number, *unit_name;
 	int err;
 
-	number = read_file(pmu, "events/", alias, ".scale");
+	number = mc_pmu_alias_file(pmu, event, ".scale");
 	if (IS_ERR(number))
 		return PTR_ERR(number);
 
-	unit_name = read_file(pmu, "events/", alias, ".unit");
+	unit_name = mc_pmu_alias_file(pmu, event, ".unit");
 	err = PTR_ERR_OR_ZERO(unit_name);
 	if (!err) {
 		err = mc_parse_scale(number, unit_name, unit, scale);

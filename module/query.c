@@ -65,6 +65,7 @@ void mc_query_info(struct memcounters_info *info)
 			 (mc_params.pinned ? MEMCOUNTERS_INFO_PINNED : 0),
 		.features = MEMCOUNTERS_FEATURE_STREAM | MEMCOUNTERS_FEATURE_MMAP |
 			    MEMCOUNTERS_FEATURE_SAMPLE_NOW | MEMCOUNTERS_FEATURE_CONTROL |
+			    MEMCOUNTERS_FEATURE_EVENTS |
 			    (mc_kfunc_offered() ? MEMCOUNTERS_FEATURE_KFUNCS : 0),
 		.version = MC_VERSION,
 		.holders = mc_demand_holders(),

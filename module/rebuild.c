@@ -4,8 +4,8 @@
  * with those that do. It runs in a worker, which has the privileges that perf
  * asks for, whoever caused it.
  *
- * Lock order: the CPU hotplug lock, then rebuild_lock. Samplers and readers
- * take neither.
+ * Lock order: mc_added_lock, the CPU hotplug lock, rebuild_lock. Samplers and
+ * readers take none of them.
  */
 
 #include <linux/cpu.h>
@@ -13,10 +13,12 @@
 #include <linux/topology.h>
 #include <linux/workqueue.h>
 
+#include "added.h"
 #include "counter.h"
 #include "layout.h"
 #include "nodes.h"
 #include "params.h"
+#include "place.h"
 #include "rebuild.h"
 #include "reconcile.h"
 #include "report.h"
@@ -64,7 +66,7 @@ static int add_die_of(unsigned int cpu)
 		if (mc_cpu_on_die(sampler, cpu))
 			return 0;
 	}
-	sampler = mc_layout_add_sampler(topology_physical_package_id(cpu), topology_die_id(cpu));
+	sampler = mc_layout_add_sampler(topology_physical_package_id(cpu), mc_die_of(cpu));
 	return PTR_ERR_OR_ZERO(sampler);
 }
 
@@ -117,7 +119,11 @@ static int plan_and_apply(void)
 
 static int rebuild(void)
 {
-	int err = plan_and_apply();
+	int err;
+
+	mutex_lock(&mc_added_lock);
+	err = plan_and_apply();
+	mutex_unlock(&mc_added_lock);
 
 	if (atomic_dec_if_positive(&settle_passes) > 0) {
 		queue_delayed_work(workqueue, &rebuild_work, SETTLE_DELAY);

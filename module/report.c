@@ -9,6 +9,8 @@
 #include "report.h"
 #include "series.h"
 
+static_assert(MC_NR_QUANTITIES <= 64);
+
 /* Both belong to the holder of the rebuild's lock. */
 static char line[768], last_line[sizeof(line)];
 
@@ -37,10 +39,12 @@ static bool explain(const struct mc_series *series)
 			return true;
 		}
 	}
-	if (series->nr_counters || series->nr_parts)
+	if (series->nr_counters || series->nr_parts || series->removed)
 		return false;
 
-	if (series->absence == MEMCOUNTERS_REASON_NO_PMU)
+	if (series->absence == MEMCOUNTERS_REASON_NO_PMU && !*public->driver)
+		append("; %s: no %s PMU", public->name, public->source);
+	else if (series->absence == MEMCOUNTERS_REASON_NO_PMU)
 		append("; %s: no %s PMU (is %s loaded?)", public->name, public->source,
 		       public->driver);
 	else if (series->absence == MEMCOUNTERS_REASON_NO_EVENT)
@@ -56,8 +60,7 @@ void mc_report(void)
 	unsigned int nr_counters = 0, nr_dies = 0, i;
 	const struct mc_series *series;
 	struct mc_sampler *sampler;
-	unsigned long explained = 0;
-	unsigned long quantity;
+	u64 explained = 0, quantity;
 
 	mc_for_each_sampler(sampler, i) {
 		nr_counters += sampler->nr_open;
@@ -72,7 +75,7 @@ void mc_report(void)
 
 	mc_for_each_sampler(sampler, i) {
 		list_for_each_entry(series, &sampler->series, node) {
-			quantity = BIT(series->quantity - mc_quantities);
+			quantity = BIT_ULL(series->quantity);
 			if (!(explained & quantity) && explain(series))
 				explained |= quantity;
 		}

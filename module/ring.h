@@ -6,7 +6,7 @@
 #include <linux/memcounters.h>
 #include <linux/types.h>
 
-#include "catalog.h"
+#include "quantity.h"
 
 /* How often a reader that the writer overtook tries again. */
 #define MC_RING_ATTEMPTS	8

@@ -22,6 +22,9 @@
  * @tally: what a whole's parts reported in this sweep
  * @absence: why it is missing, if it has neither parts nor counters
  * @quantity: what it measures
+ * @recipe_id: the recipe that it was made for
+ * @instance: for a channel, as in &struct mc_counter
+ * @removed: it counts nothing, and goes as soon as there is a ring without it
  * @public: what readers are told
  */
 struct mc_series {
@@ -43,7 +46,10 @@ struct mc_series {
 		int error;
 	} tally;
 	enum memcounters_reason absence;
-	const struct mc_quantity *quantity;
+	unsigned int quantity;
+	u32 recipe_id;
+	unsigned int instance;
+	bool removed;
 	struct memcounters_series public;
 };
 

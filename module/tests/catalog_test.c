@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 
 #include "../catalog.c"
+#undef LATENCY
+#include "../quantity.c"
 #include "suites.h"
 
 static const struct mc_platform *xeon(u8 model, u8 stepping)
@@ -16,7 +18,7 @@ static void tells_platforms_apart_by_stepping(struct kunit *test)
 	KUNIT_EXPECT_STREQ(test, xeon(0x55, 5)->name, "Cascade Lake");
 	KUNIT_EXPECT_STREQ(test, xeon(0x55, 7)->name, "Cascade Lake");
 	KUNIT_EXPECT_STREQ(test, xeon(0x55, 11)->name, "Cooper Lake");
-	KUNIT_EXPECT_NULL(test, xeon(0x56, 5));
+	KUNIT_EXPECT_STREQ(test, xeon(0x57, 5)->name, "other Intel");
 	KUNIT_EXPECT_NULL(test, mc_catalog_platform(&lookalike));
 }
 
@@ -31,8 +33,9 @@ static void raw_codes_stay_on_their_platforms(struct kunit *test)
 	KUNIT_EXPECT_NOT_NULL(test, mc_catalog_next(NULL, MEMCOUNTERS_ENERGY_PKG, NULL));
 
 	for (recipe = recipes; recipe < recipes + ARRAY_SIZE(recipes); recipe++) {
-		if (strchr(recipe->events[0].text, '='))
-			KUNIT_EXPECT_TRUE(test, recipe->platforms && recipe->scale);
+		if (strchr(recipe->events[0], '='))
+			KUNIT_EXPECT_TRUE(test, recipe->platforms && recipe->scale &&
+					  !(recipe->platforms & OTHER_INTEL));
 	}
 }
 
@@ -40,7 +43,7 @@ static void texts_fit_the_abi(struct kunit *test)
 {
 	const struct mc_quantity *quantity;
 
-	for (quantity = mc_quantities; quantity < mc_quantities + MC_NR_QUANTITIES; quantity++) {
+	for (quantity = mc_quantities; quantity < mc_quantities + MC_NR_BUILT_IN; quantity++) {
 		KUNIT_EXPECT_LT(test, strlen(quantity->name), MEMCOUNTERS_NAME_SIZE);
 		KUNIT_EXPECT_LT(test, strlen(quantity->description), MEMCOUNTERS_DESCRIPTION_SIZE);
 	}
@@ -56,6 +59,8 @@ static void matches_whole_pmu_names(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, mc_catalog_box(&imc, "uncore_imc_"), -ENOENT);
 	KUNIT_EXPECT_EQ(test, mc_catalog_box(&rapl, "power"), 0);
 	KUNIT_EXPECT_EQ(test, mc_catalog_box(&rapl, "power_core"), -ENOENT);
+	KUNIT_EXPECT_EQ(test, mc_catalog_box(&cpmu, "cxl_pmu_mem10.1"), 0);
+	KUNIT_EXPECT_EQ(test, mc_catalog_box(&cpmu, "cxl_pmu_port0.0"), -ENOENT);
 }
 
 static void selects_names_and_groups(struct kunit *test)
@@ -64,11 +69,12 @@ static void selects_names_and_groups(struct kunit *test)
 	struct mc_selection selection;
 	const char *unknown;
 
-	KUNIT_ASSERT_EQ(test, mc_catalog_select(list, &selection, &unknown), 0);
+	KUNIT_ASSERT_EQ(test, mc_quantity_select(list, &selection, &unknown), 0);
 	KUNIT_EXPECT_EQ(test, selection.named,
 			BIT(MEMCOUNTERS_ENERGY_PKG) | BIT(MEMCOUNTERS_PMM_READ));
 	KUNIT_EXPECT_EQ(test, selection.wanted,
-			selection.named | BIT(MEMCOUNTERS_DDR_READ) | BIT(MEMCOUNTERS_DDR_WRITE));
+			selection.named | BIT(MEMCOUNTERS_DDR_READ) | BIT(MEMCOUNTERS_DDR_WRITE) |
+			BIT(MEMCOUNTERS_DDR_TOTAL));
 }
 
 static void latency_is_opt_in(struct kunit *test)
@@ -77,9 +83,11 @@ static void latency_is_opt_in(struct kunit *test)
 	struct mc_selection selection;
 	const char *unknown;
 
-	KUNIT_ASSERT_EQ(test, mc_catalog_select(groups, &selection, &unknown), 0);
-	KUNIT_EXPECT_EQ(test, selection.wanted, BIT(MEMCOUNTERS_DDR_LATENCY) - 1);
-	KUNIT_ASSERT_EQ(test, mc_catalog_select(named, &selection, &unknown), 0);
+	KUNIT_ASSERT_EQ(test, mc_quantity_select(groups, &selection, &unknown), 0);
+	KUNIT_EXPECT_EQ(test, selection.wanted, (BIT(MC_NR_BUILT_IN) - 1) &
+			~(BIT(MEMCOUNTERS_DDR_LATENCY) | BIT(MEMCOUNTERS_PMM_LATENCY) |
+			  BIT(MEMCOUNTERS_CXL_LATENCY)));
+	KUNIT_ASSERT_EQ(test, mc_quantity_select(named, &selection, &unknown), 0);
 	KUNIT_EXPECT_EQ(test, selection.wanted, BIT(MEMCOUNTERS_PMM_LATENCY));
 }
 
@@ -89,10 +97,10 @@ static void names_the_unknown_word(struct kunit *test)
 	struct mc_selection selection;
 	const char *unknown;
 
-	KUNIT_EXPECT_EQ(test, mc_catalog_select(slip, &selection, &unknown), -EINVAL);
+	KUNIT_EXPECT_EQ(test, mc_quantity_select(slip, &selection, &unknown), -EINVAL);
 	KUNIT_EXPECT_STREQ(test, unknown, "ddr.rea");
-	KUNIT_EXPECT_EQ(test, mc_catalog_select(prefix, &selection, &unknown), -EINVAL);
-	KUNIT_EXPECT_EQ(test, mc_catalog_select(empty, &selection, &unknown), -EINVAL);
+	KUNIT_EXPECT_EQ(test, mc_quantity_select(prefix, &selection, &unknown), -EINVAL);
+	KUNIT_EXPECT_EQ(test, mc_quantity_select(empty, &selection, &unknown), -EINVAL);
 	KUNIT_EXPECT_STREQ(test, unknown, "");
 }
 

@@ -3,7 +3,7 @@
 #include "../counter.c"
 #include "suites.h"
 
-static const struct mc_event lines = { .max_per_second = 3 * SECOND };
+static const struct mc_limits lines = { .max_per_second = 3 * SECOND };
 
 /* Judges a reading as perf would give it, 4 ms after the last. */
 static struct mc_step step_to(struct mc_counter *counter, u64 count, u64 waited_ns, u64 running_ns)
@@ -21,7 +21,7 @@ static int make_counter(struct kunit *test)
 		return -ENOMEM;
 	/* Judging a scheduled event only asks whether there is one. */
 	counter->perf = ZERO_SIZE_PTR;
-	counter->event = &lines;
+	counter->limits = lines;
 	counter->step = mc_step_missing(MEMCOUNTERS_REASON_STOPPED);
 	test->priv = counter;
 	return 0;

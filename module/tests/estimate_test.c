@@ -3,13 +3,13 @@
 #include "../estimate.c"
 #include "suites.h"
 
-static const struct mc_event lines = { .max_per_second = 3 * SECOND };
-static const struct mc_event energy = { .max_per_second = 3 * SECOND, .must_advance = true };
+static const struct mc_limits lines = { .max_per_second = 3 * SECOND };
+static const struct mc_limits energy = { .max_per_second = 3 * SECOND, .must_advance = true };
 
-/* Feeds one period of 4 ms to the test's estimator and event, and checks the step. */
+/* Feeds one period of 4 ms to the test's estimator and limits, and checks the step. */
 #define EXPECT_STEP(counted, ran_ns, expected, expected_status, expected_reason) do {	\
 	struct mc_observation seen = { counted, ran_ns, 4 * MS };			\
-	struct mc_step step = mc_estimate(&estimator, event, &seen);			\
+	struct mc_step step = mc_estimate(&estimator, limits, &seen);			\
 											\
 	KUNIT_EXPECT_EQ(test, step.count, expected);					\
 	KUNIT_EXPECT_EQ(test, step.status, MEMCOUNTERS_STATUS_##expected_status);	\
@@ -18,7 +18,7 @@ static const struct mc_event energy = { .max_per_second = 3 * SECOND, .must_adva
 
 static void idle_memory_is_a_true_zero(struct kunit *test)
 {
-	const struct mc_event *event = &lines;
+	const struct mc_limits *limits = &lines;
 	struct mc_estimator estimator = {};
 
 	EXPECT_STEP(0, 4 * MS, 0, OK, NONE);
@@ -27,7 +27,7 @@ static void idle_memory_is_a_true_zero(struct kunit *test)
 
 static void a_missed_turn_is_neither_zero_nor_a_spike(struct kunit *test)
 {
-	const struct mc_event *event = &lines;
+	const struct mc_limits *limits = &lines;
 	struct mc_estimator estimator = {};
 
 	EXPECT_STEP(1000, MS, 4000, ESTIMATED, SHARED);
@@ -40,7 +40,7 @@ static void a_missed_turn_is_neither_zero_nor_a_spike(struct kunit *test)
 
 static void a_starved_counter_goes_missing(struct kunit *test)
 {
-	const struct mc_event *event = &lines;
+	const struct mc_limits *limits = &lines;
 	struct mc_estimator estimator = {};
 	unsigned int i;
 
@@ -54,7 +54,7 @@ static void a_starved_counter_goes_missing(struct kunit *test)
 
 static void impossible_steps_are_rejected(struct kunit *test)
 {
-	const struct mc_event *event = &lines;
+	const struct mc_limits *limits = &lines;
 	struct mc_estimator estimator = {};
 
 	EXPECT_STEP(BIT_ULL(32), 4 * MS, 0, UNAVAILABLE, REJECTED);
@@ -65,7 +65,7 @@ static void impossible_steps_are_rejected(struct kunit *test)
 
 static void energy_that_stands_still_is_not_zero_watts(struct kunit *test)
 {
-	const struct mc_event *event = &energy;
+	const struct mc_limits *limits = &energy;
 	struct mc_estimator estimator = {};
 	unsigned int i;
 

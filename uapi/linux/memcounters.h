@@ -20,6 +20,8 @@
 #define MEMCOUNTERS_NAME_SIZE		32
 #define MEMCOUNTERS_SOURCE_SIZE		48
 #define MEMCOUNTERS_DESCRIPTION_SIZE	128
+#define MEMCOUNTERS_EVENT_SIZE		256
+#define MEMCOUNTERS_MESSAGE_SIZE	160
 
 /* A socket, die, channel, node or CPU that is unknown or does not apply. */
 #define MEMCOUNTERS_NOWHERE		(-1)
@@ -102,6 +104,13 @@ enum memcounters_unit {
 	MEMCOUNTERS_UNIT_NANOSECONDS	= 3,
 };
 
+/* What the events count, or what a count is worth, is not confirmed by a source. */
+#define MEMCOUNTERS_SERIES_EXPERIMENTAL	0x1U
+/* It is reads and writes together. */
+#define MEMCOUNTERS_SERIES_COMBINED	0x2U
+/* A user added it, and its description is as much of the specification as fits. */
+#define MEMCOUNTERS_SERIES_ADDED	0x4U
+
 /**
  * struct memcounters_series - one named quantity at one place
  * @id: names the series until the module is unloaded, and is never reused
@@ -112,11 +121,11 @@ enum memcounters_unit {
  * @reason: the &enum memcounters_reason for which time last went missing; it
  *	stays when @status recovers
  * @error: perf's positive errno if @reason is %MEMCOUNTERS_REASON_REFUSED
- * @flags: none is defined; ignore those that you do not know
+ * @flags: ``MEMCOUNTERS_SERIES_*``; ignore those that you do not know
  * @socket: physical package id, or %MEMCOUNTERS_NOWHERE for the whole platform
  * @die: die id, as in the CPUs' topology
- * @channel: memory channel, or %MEMCOUNTERS_NOWHERE for the die as a whole.
- *	The die's series includes its channels, so never add the two.
+ * @channel: memory channel or other box of the PMU, or %MEMCOUNTERS_NOWHERE for
+ *	the die as a whole. The die's series includes its channels, so never add the two.
  * @node: the NUMA node whose memory this measures, if it is exactly one
  * @divisor_offset: where a ratio's divisor, a __u64, lies in each mapped slot
  * @reserved: for growth
@@ -299,6 +308,8 @@ struct memcounters_slot {
 #define MEMCOUNTERS_FEATURE_CONTROL	0x8ULL
 /* BPF programs can call the module's kfuncs. */
 #define MEMCOUNTERS_FEATURE_KFUNCS	0x10ULL
+/* The ADD_EVENT and REMOVE_EVENT calls. */
+#define MEMCOUNTERS_FEATURE_EVENTS	0x20ULL
 
 /* Counting has been stopped on request. */
 #define MEMCOUNTERS_INFO_STOPPED	0x1U
@@ -460,6 +471,20 @@ struct memcounters_period {
 	__aligned_u64 period_ns;
 };
 
+/**
+ * struct memcounters_event - an event to add or to remove
+ * @text: to add, "NAME=PMU/TERMS/" in perf's syntax; to remove, "NAME"
+ * @flags: must be zero
+ * @position: after a refusal, the index in @text of what is at fault
+ * @message: after a refusal, its cause in English; else empty
+ */
+struct memcounters_event {
+	char text[MEMCOUNTERS_EVENT_SIZE];
+	__u32 flags;
+	__u32 position;
+	char message[MEMCOUNTERS_MESSAGE_SIZE];
+};
+
 /*
  * A call is recognised by its number and direction. Its structure may grow at
  * the end: a kernel accepts a longer one whose extra input is zero, and zeroes
@@ -487,5 +512,9 @@ struct memcounters_period {
 	_IO(MEMCOUNTERS_IOC_MAGIC, 0x07)
 #define MEMCOUNTERS_IOC_SET_PERIOD \
 	_IOW(MEMCOUNTERS_IOC_MAGIC, 0x08, struct memcounters_period)
+#define MEMCOUNTERS_IOC_ADD_EVENT \
+	_IOWR(MEMCOUNTERS_IOC_MAGIC, 0x09, struct memcounters_event)
+#define MEMCOUNTERS_IOC_REMOVE_EVENT \
+	_IOWR(MEMCOUNTERS_IOC_MAGIC, 0x0a, struct memcounters_event)
 
 #endif /* _UAPI_LINUX_MEMCOUNTERS_H */

@@ -5,9 +5,15 @@
 
 #include "cli.h"
 
-enum action { START, STOP, PERIOD };
+enum action { START, STOP, PERIOD, ADD, REMOVE };
 
-static const char *const actions[] = { [START] = "start", [STOP] = "stop", [PERIOD] = "period" };
+static const char *const actions[] = { "start", "stop", "period", "add", "remove" };
+/* What follows the action's word, if anything does. */
+static const char *const operands[] = {
+	[PERIOD] = "a time, such as 10ms, or jiffy",
+	[ADD] = "an event, such as 'ticks=uncore_imc/event=0x0/'",
+	[REMOVE] = "the name of an added event",
+};
 
 static uint64_t parse_period(const char *text)
 {
@@ -24,16 +30,16 @@ int ctl_command(const struct options *options)
 	int action, nr_words;
 
 	if (!options->nr_words)
-		usage_error("ctl needs start, stop or period");
+		usage_error("ctl needs start, stop, period, add or remove");
 	action = parse_choice(options->words[0], actions, ARRAY_SIZE(actions));
 	if (action < 0)
-		usage_error("ctl '%s': use start, stop or period", options->words[0]);
-	nr_words = action == PERIOD ? 2 : 1;
+		usage_error("ctl '%s': use start, stop, period, add or remove", options->words[0]);
+	nr_words = operands[action] ? 2 : 1;
 	if (options->nr_words < nr_words)
-		usage_error("ctl period needs a time, such as 10ms, or jiffy");
+		usage_error("ctl %s needs %s", actions[action], operands[action]);
 	if (options->nr_words > nr_words)
 		usage_error("unexpected '%s'%s", options->words[nr_words],
-			    action == PERIOD ? "; write a time as one word, such as 10ms" : "");
+			    operands[action] ? "; write the value as one word, or quote it" : "");
 	if (action == PERIOD)
 		period_ns = parse_period(options->words[1]);
 
@@ -42,6 +48,10 @@ int ctl_command(const struct options *options)
 		check(memcounters_start(device, &error), &error);
 	else if (action == STOP)
 		check(memcounters_stop(device, &error), &error);
+	else if (action == ADD)
+		check(memcounters_add_event(device, options->words[1], &error), &error);
+	else if (action == REMOVE)
+		check(memcounters_remove_event(device, options->words[1], &error), &error);
 	else
 		check(memcounters_set_period(device, period_ns, &error), &error);
 	memcounters_close(device);

@@ -19,12 +19,25 @@ static const struct column columns[] = {
 	{ "status", "STATUS", false },
 	{ "description", "DESCRIPTION", false },
 	{ "reason", "", false },
+	{ "notes", "NOTES", false },
 	{ NULL, NULL, false },
 };
+
+static const char *notes_of(const struct memcounters_series *series, char *text, size_t size)
+{
+	snprintf(text, size, "%s%s%s",
+		 series->flags & MEMCOUNTERS_SERIES_EXPERIMENTAL ? " experimental" : "",
+		 series->flags & MEMCOUNTERS_SERIES_COMBINED ? " combined" : "",
+		 series->flags & MEMCOUNTERS_SERIES_ADDED ? " added" : "");
+	return text[0] ? text + 1 : NULL;
+}
 
 static void put_series(json_object *row, enum format format,
 		       const struct memcounters_series *series)
 {
+	char notes[32];
+
+	put_text(row, "notes", notes_of(series, notes, sizeof(notes)));
 	put_count(row, "id", series->id);
 	put_text(row, "name", series->name);
 	put_place(row, "socket", series->socket);

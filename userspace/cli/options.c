@@ -11,6 +11,8 @@ static const char help[] =
 	"       memcounters status [OPTION]...    show the samplers and their cost\n"
 	"       memcounters ctl start|stop        open or release the counters\n"
 	"       memcounters ctl period TIME|jiffy set the time between samples\n"
+	"       memcounters ctl add NAME=PMU/TERMS/  count one more perf event\n"
+	"       memcounters ctl remove NAME       stop counting it\n"
 	"       memcounters WORD [ARGUMENT]...    run memcounters-WORD\n"
 	"\n"
 	"  -i, --interval TIME   seconds, or with a unit as in 500ms (default: 1)\n"

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "internal.h"
@@ -147,4 +148,35 @@ int memcounters_set_period(struct memcounters *handle, uint64_t period_ns,
 	struct memcounters_period period = { .period_ns = period_ns };
 
 	return control(handle, MEMCOUNTERS_IOC_SET_PERIOD, &period, "set the period", error);
+}
+
+static int change_events(struct memcounters *handle, unsigned long call, const char *text,
+			 const char *action, struct memcounters_error *error)
+{
+	struct memcounters_event event = { .flags = 0 };
+	int result;
+
+	if (strlen(text) >= sizeof(event.text))
+		return mcl_fail(error, EINVAL, "cannot %s: longer than %zu characters", action,
+				sizeof(event.text) - 1);
+	memcpy(event.text, text, strlen(text));
+	result = control(handle, call, &event, action, error);
+	if (result && event.message[0])
+		return mcl_fail(error, -result, "cannot %s: at character %u ('%.24s'): %s", action,
+				event.position + 1, text + MIN(event.position, strlen(text)),
+				event.message);
+	return result;
+}
+
+int memcounters_add_event(struct memcounters *handle, const char *specification,
+			  struct memcounters_error *error)
+{
+	return change_events(handle, MEMCOUNTERS_IOC_ADD_EVENT, specification, "add the event",
+			     error);
+}
+
+int memcounters_remove_event(struct memcounters *handle, const char *name,
+			     struct memcounters_error *error)
+{
+	return change_events(handle, MEMCOUNTERS_IOC_REMOVE_EVENT, name, "remove the event", error);
 }

@@ -88,7 +88,7 @@ struct memcounters_figure {
 	uint64_t lost;
 };
 
-/* Allow memcounters_start(), memcounters_stop() and memcounters_set_period(). */
+/* Allow the calls that change the samplers for everyone. */
 #define MEMCOUNTERS_OPEN_CONTROL (1U << 0)
 /* Do not keep the samplers at the full rate. */
 #define MEMCOUNTERS_OPEN_PASSIVE (1U << 1)
@@ -189,6 +189,28 @@ int memcounters_stop(struct memcounters *handle, struct memcounters_error *error
  */
 int memcounters_set_period(struct memcounters *handle, uint64_t period_ns,
 			   struct memcounters_error *error);
+
+/**
+ * memcounters_add_event() - count one more event, for everyone
+ * @handle: a handle opened with %MEMCOUNTERS_OPEN_CONTROL
+ * @specification: "NAME=PMU/TERMS/", in perf's syntax
+ * @error: where to say why it failed, or NULL
+ *
+ * Return: 0, or a negative errno; nothing has then changed.
+ */
+int memcounters_add_event(struct memcounters *handle, const char *specification,
+			  struct memcounters_error *error);
+
+/**
+ * memcounters_remove_event() - stop counting an event that was added
+ * @handle: a handle opened with %MEMCOUNTERS_OPEN_CONTROL
+ * @name: its name
+ * @error: where to say why it failed, or NULL
+ *
+ * Return: 0 or a negative errno.
+ */
+int memcounters_remove_event(struct memcounters *handle, const char *name,
+			     struct memcounters_error *error);
 
 /**
  * memcounters_snapshot_new() - make an empty snapshot

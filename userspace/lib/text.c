@@ -49,7 +49,9 @@ const char *memcounters_reason_name(enum memcounters_reason reason)
 const char *memcounters_explain(const struct memcounters_series *series,
 				enum memcounters_reason reason, char *text, size_t size)
 {
-	if (reason == MEMCOUNTERS_REASON_NO_PMU)
+	if (reason == MEMCOUNTERS_REASON_NO_PMU && !series->driver[0])
+		snprintf(text, size, "no %s PMU", series->source);
+	else if (reason == MEMCOUNTERS_REASON_NO_PMU)
 		snprintf(text, size,
 			 "no %s PMU; run 'sudo modprobe %s' (virtual machines have none)",
 			 series->source, series->driver);

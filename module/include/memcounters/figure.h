@@ -18,6 +18,16 @@
  * @MEMCOUNTERS_ENERGY_PSYS: energy.psys, in microjoules; for the system only
  * @MEMCOUNTERS_DDR_LATENCY: ddr.latency, whose rate is in picoseconds
  * @MEMCOUNTERS_PMM_LATENCY: pmm.latency, whose rate is in picoseconds
+ * @MEMCOUNTERS_HBM_READ: hbm.read, in bytes
+ * @MEMCOUNTERS_HBM_WRITE: hbm.write, in bytes
+ * @MEMCOUNTERS_CXL_READ: cxl.read, in bytes
+ * @MEMCOUNTERS_CXL_WRITE: cxl.write, in bytes
+ * @MEMCOUNTERS_CXL_LATENCY: cxl.latency, whose rate is in picoseconds
+ * @MEMCOUNTERS_DDR_TOTAL: ddr.total, in bytes; only where reads and writes
+ *	cannot be told apart
+ *
+ * memcounters_find() gives the numbers of events that were added by name. Those
+ * hold only until the module is unloaded.
  */
 enum memcounters_quantity {
 	MEMCOUNTERS_DDR_READ		= 0,
@@ -31,6 +41,12 @@ enum memcounters_quantity {
 	MEMCOUNTERS_ENERGY_PSYS		= 8,
 	MEMCOUNTERS_DDR_LATENCY		= 9,
 	MEMCOUNTERS_PMM_LATENCY		= 10,
+	MEMCOUNTERS_HBM_READ		= 11,
+	MEMCOUNTERS_HBM_WRITE		= 12,
+	MEMCOUNTERS_CXL_READ		= 13,
+	MEMCOUNTERS_CXL_WRITE		= 14,
+	MEMCOUNTERS_CXL_LATENCY		= 15,
+	MEMCOUNTERS_DDR_TOTAL		= 16,
 };
 
 /**
