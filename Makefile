@@ -17,7 +17,7 @@ userspace:
 	$(MAKE) -f userspace/Makefile
 
 demo:
-	@selftests/vm/demo
+	@selftests/vm/demo $(MACHINE)
 
 test:
 	@selftests/vm/run-tests $(T)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A CPU whose memory controller is not in the catalog, and that has all of RAPL. */
+/* A CPU with no memory controller's PMU, that has all of RAPL. */
 
 #include "support/harness.h"
 
@@ -10,8 +10,8 @@ TEST_F(laptop, energy_works_without_ddr)
 	const char *log = new_log_lines();
 	struct memcounters_snapshot *change = measure(open_handle(0), 100 * MS);
 
-	EXPECT_CONTAINS(log, "ddr.read: not known for this CPU");
-	EXPECT_STATUS(find(change, "ddr.read", 0), UNAVAILABLE, UNSUPPORTED);
+	EXPECT_CONTAINS(log, "ddr.read: no uncore_imc PMU");
+	EXPECT_STATUS(find(change, "ddr.read", 0), UNAVAILABLE, NO_PMU);
 	check_figure(find(change, "energy.ram", 1), MEMCOUNTERS_STATUS_OK);
 	EXPECT_EQ(0, run("memcounters -c 1 -i 0.1").status);
 }

@@ -15,6 +15,11 @@ enum flow_id {
 	DDR_WRITE,
 	PMM_READ,
 	PMM_WRITE,
+	HBM_READ,
+	HBM_WRITE,
+	CXL_READ,
+	CXL_WRITE,
+	DDR_TOTAL,
 	ENERGY_PKG,
 	ENERGY_CORES,
 	ENERGY_RAM,
@@ -23,11 +28,13 @@ enum flow_id {
 	/* Not flows: their "rate" is the latency, in nanoseconds. */
 	DDR_LATENCY,
 	PMM_LATENCY,
+	CXL_LATENCY,
 	NR_SETTABLE_FLOWS,
 
 	/* These follow from the others, and count clocks. */
 	DDR_OCCUPANCY = NR_SETTABLE_FLOWS,
 	PMM_OCCUPANCY,
+	CXL_OCCUPANCY,
 	CLOCK,
 	NR_FLOWS
 };
@@ -52,6 +59,9 @@ void flows_reset(void);
 void imc_wrap_in(u64 ns);
 void imc_step_back(u64 counts);
 void rapl_wrap_in(u64 ns);
+
+/* This takes the lock itself. Further sockets repeat the first two. */
+u64 board_total(unsigned int socket, enum flow_id id);
 
 /* These run first, without it. */
 int imc_init(void);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The truth that the registers report: quantities that grow at set rates. */
 
+#include <linux/export.h>
 #include <linux/math64.h>
 
 #include "board.h"
@@ -19,6 +20,11 @@ static const struct {
 	[DDR_WRITE]	= { "ddr.write",	{ 8000 * MB, 12000 * MB } },
 	[PMM_READ]	= { "pmm.read",		{ 3000 * MB, 5000 * MB } },
 	[PMM_WRITE]	= { "pmm.write",	{ 700 * MB, 1100 * MB } },
+	[HBM_READ]	= { "hbm.read",		{ 210000 * MB, 260000 * MB } },
+	[HBM_WRITE]	= { "hbm.write",	{ 90000 * MB, 110000 * MB } },
+	[CXL_READ]	= { "cxl.read",		{ 6500 * MB, 9500 * MB } },
+	[CXL_WRITE]	= { "cxl.write",	{ 1700 * MB, 2300 * MB } },
+	[DDR_TOTAL]	= { "ddr.total",	{ 28000 * MB, 44000 * MB } },
 	[ENERGY_PKG]	= { "energy.pkg",	{ 120 * WATTS, 150 * WATTS } },
 	[ENERGY_CORES]	= { "energy.cores",	{ 80 * WATTS, 95 * WATTS } },
 	[ENERGY_RAM]	= { "energy.ram",	{ 18 * WATTS, 26 * WATTS } },
@@ -27,6 +33,7 @@ static const struct {
 	[ENERGY_PSYS]	= { "energy.psys",	{ 400 * WATTS, 400 * WATTS } },
 	[DDR_LATENCY]	= { "ddr.latency",	{ 24, 41 } },
 	[PMM_LATENCY]	= { "pmm.latency",	{ 190, 330 } },
+	[CXL_LATENCY]	= { "cxl.latency",	{ 250, 410 } },
 };
 
 static struct flow {
@@ -55,6 +62,18 @@ u64 flow_total(unsigned int socket, enum flow_id id, u64 time_ns)
 						 NSEC_PER_SEC);
 }
 
+u64 board_total(unsigned int socket, enum flow_id id)
+{
+	unsigned long flags;
+	u64 total;
+
+	raw_spin_lock_irqsave(&board_lock, flags);
+	total = flow_total(socket % MAX_SOCKETS, id, ktime_get_mono_fast_ns());
+	raw_spin_unlock_irqrestore(&board_lock, flags);
+	return total;
+}
+EXPORT_SYMBOL_GPL(board_total);
+
 static void set_rate(unsigned int socket, enum flow_id id, u64 rate)
 {
 	u64 now_ns = ktime_get_mono_fast_ns();
@@ -74,6 +93,7 @@ void flow_set_rate(unsigned int socket, enum flow_id id, u64 rate)
 	set_rate(socket, id, rate);
 	set_rate(socket, DDR_OCCUPANCY, occupancy(socket, DDR_READ, DDR_LATENCY));
 	set_rate(socket, PMM_OCCUPANCY, occupancy(socket, PMM_READ, PMM_LATENCY));
+	set_rate(socket, CXL_OCCUPANCY, occupancy(socket, CXL_READ, CXL_LATENCY));
 }
 
 void flows_reset(void)

@@ -52,7 +52,7 @@ void rapl_wrap_in(u64 ns)
 
 static u32 read_domain(const struct domain *domain)
 {
-	unsigned int socket = topology_physical_package_id(smp_processor_id());
+	unsigned int socket = topology_physical_package_id(smp_processor_id()) % MAX_SOCKETS;
 	struct status_register *status = &registers[socket][domain - domains];
 	unsigned long flags;
 	u32 value;

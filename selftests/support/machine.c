@@ -116,6 +116,20 @@ void reload(const char *parameters)
 	insmod("memcounters", parameters);
 }
 
+/* Puts an imitated machine in place of the kernel's drivers, and loads the module on it. */
+void imitate(const char *machine, const char *parameters)
+{
+	char choice[64];
+
+	unload();
+	rmmod("imitation");
+	rmmod("intel_uncore");
+	rmmod("rapl");
+	snprintf(choice, sizeof(choice), "machine=%s", machine);
+	insmod("imitation", choice);
+	reload(parameters);
+}
+
 void set_cpu_online(int cpu, bool online)
 {
 	char path[64];
@@ -131,6 +145,10 @@ void reset_machine(void)
 	for (int cpu = 1; cpu < NR_CPUS; cpu++)
 		set_cpu_online(cpu, true);
 	board_set("reset", 1);
+	rmmod("imitation");
+	/* The board's registers suit only its own topology. */
+	if (sysconf(_SC_NPROCESSORS_ONLN) != NR_CPUS)
+		return;
 	if (access("/sys/module/rapl", F_OK))
 		insmod("rapl", "");
 	/* It refuses the machine that has no memory controller. */

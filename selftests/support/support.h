@@ -39,6 +39,7 @@ void insmod(const char *name, const char *parameters);
 void rmmod(const char *name);
 void unload(void);
 void reload(const char *parameters);
+void imitate(const char *machine, const char *parameters);
 void set_cpu_online(int cpu, bool online);
 void reset_machine(void);
 const char *new_log_lines(void);

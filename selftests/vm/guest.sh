@@ -8,7 +8,7 @@ all_modules='. module/tests module/clients/example selftests/hardware selftests/
 
 # Mirrors the sources as links, because Kbuild writes its output beside them.
 stage_sources() {
-	local tree=$1
+	local tree=$1 header=$1/selftests/hardware/vendor_events.h
 
 	mkdir -p "$tree"
 	find "$tree" -type l -delete
@@ -19,6 +19,13 @@ stage_sources() {
 			mkdir -p "$tree/$(dirname "$file")"
 			ln -s "$top/$file" "$tree/$file"
 		done
+
+	if ! [[ $header -nt $vm/vendor-events.jq && $header -nt $tools ]]; then
+		jq -rf "$vm/vendor-events.jq" \
+			"$tools"/tools/perf/pmu-events/arch/x86/*/{uncore-*,data-fabric,memory-controller}.json |
+			awk '!seen[$2]++' >"$header.new"
+		mv "$header.new" "$header"
+	fi
 }
 
 # Usage: kbuild KERNEL FOLDER [ARGUMENT]..., with the folder relative to the top.
@@ -67,25 +74,44 @@ make_root() {
 	chmod -R a+rX "$root"
 }
 
+# Prints a NUMA node's options. Usage: node NUMBER MEMORY [CPUS]
+node() {
+	[ "$2" = 0 ] || echo "-object memory-backend-ram,id=m$1,size=$2M"
+	echo "-numa node,nodeid=$1${3:+,cpus=$3}$([ "$2" = 0 ] || echo ",memdev=m$1")"
+}
+
+# Prints the options for a topology that the table of machines names.
+topology() {
+	case $1 in
+	tiered)
+		echo '-smp 4,sockets=2,cores=2 -m 1408M'
+		node 0 512 0-1 && node 1 512 2-3 && node 2 256 && node 3 128
+		printf -- '-numa dist,src=%s,dst=%s,val=%s\n' 0 1 21 2 3 28 0 2 28 1 2 17 0 3 24 1 3 24
+		;;
+	split)
+		echo '-smp 8,sockets=2,dies=2,cores=2 -m 1280M'
+		node 0 256 0 && node 1 256 1 && node 2 256 2 && node 3 0 3
+		node 4 256 4-5 && node 5 256 6-7
+		;;
+	large)
+		echo '-smp 72,sockets=8,cores=9 -m 2G'
+		;;
+	esac
+}
+
 # Usage: run_qemu FOLDER KERNEL MACHINE SECONDS
 run_qemu() {
-	local folder=$1 kernel=$2 machine=$3 seconds=$4 cpu clock accel
+	local folder=$1 kernel=$2 machine=$3 seconds=$4 cpu clock layout accel
 
-	read -r _ cpu clock < <(grep "^${machine}[[:space:]]" "$vm/machines") ||
+	read -r _ cpu clock layout < <(grep "^${machine}[[:space:]]" "$vm/machines") ||
 		die "no machine is called '$machine'; see $vm/machines"
+	read -ra layout < <(topology "$layout" | xargs)
 	accel=(-accel 'tcg,thread=multi')
 	[ "$clock" = real ] || accel=(-accel tcg -icount 'shift=0,sleep=off')
 
 	# intel_uncore refuses to load under a hypervisor.
 	timeout --foreground "$seconds" qemu-system-x86_64 -nodefaults -display none -no-reboot \
-		"${accel[@]}" -cpu "$cpu,-hypervisor,check=off" -smp 4,sockets=2,cores=2 -m 1408M \
-		-object memory-backend-ram,id=m0,size=512M -numa node,cpus=0-1,memdev=m0 \
-		-object memory-backend-ram,id=m1,size=512M -numa node,cpus=2-3,memdev=m1 \
-		-object memory-backend-ram,id=m2,size=256M -numa node,memdev=m2 \
-		-object memory-backend-ram,id=m3,size=128M -numa node,memdev=m3 \
-		-numa dist,src=0,dst=1,val=21 -numa dist,src=2,dst=3,val=28 \
-		-numa dist,src=0,dst=2,val=28 -numa dist,src=1,dst=2,val=17 \
-		-numa dist,src=0,dst=3,val=24 -numa dist,src=1,dst=3,val=24 \
+		"${accel[@]}" -cpu "$cpu,-hypervisor,check=off" "${layout[@]}" \
 		-serial "file:$folder/console.log" -serial file:/dev/stdout \
 		-kernel "$cache/$kernel/vmlinuz" -initrd "$folder/initramfs" \
 		-append "console=ttyS0 loglevel=5 panic=-1 oops=panic mitigations=off \
