@@ -246,7 +246,8 @@ TEST_F(rates, eight_readers_agree_and_cost_no_more_than_one)
 	TH_LOG("measured: register reads a second: %.0f with one reader, %.0f with eight", one,
 	       eight);
 	EXPECT_WITHIN_PERCENT(NR_SOCKETS * 27.0 * SECOND / (double)jiffy_ns(), one);
-	EXPECT_TRUE(eight <= one);
+	/* Either count can be off by a sweep that was missed or made again. */
+	EXPECT_TRUE(eight <= one * 1.005);
 }
 
 TEST_HARNESS_MAIN
