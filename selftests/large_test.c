@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Eight sockets of twelve channels, on 72 CPUs. Sockets take the board's two rates in turn. */
+/* Eight sockets of twelve channels. Sockets take the board's two rates in turn. */
 
 #include <sys/resource.h>
 
@@ -16,7 +16,6 @@ TEST_F_TIMEOUT(large, every_way_to_read_gives_the_whole_sum, 200)
 	const struct rlimit few = { 32, 32 };
 
 	ASSERT_EQ(0, setrlimit(RLIMIT_NOFILE, &few));
-	ASSERT_EQ(72, sysconf(_SC_NPROCESSORS_ONLN));
 	imitate("future", "period=100ms");
 	for (unsigned int flags = 0; flags <= MEMCOUNTERS_OPEN_NO_MMAP;
 	     flags += MEMCOUNTERS_OPEN_NO_MMAP) {

@@ -193,6 +193,8 @@ TEST_F(stream, edge_triggered_epoll_fires_for_each_batch)
 	struct epoll_event event = { .events = EPOLLIN | EPOLLET };
 
 	set_batch(fd, 5);
+	/* A new file can start a sample further back in one ring than in the other. */
+	seek_between_ticks(fd);
 	ASSERT_EQ(0, epoll_ctl(epoll, EPOLL_CTL_ADD, fd, &event));
 	for (int i = 0; i < 10; i++) {
 		ASSERT_EQ(1, epoll_wait(epoll, &event, 1, 100));
@@ -232,7 +234,7 @@ TEST_F(stream, a_stop_delivers_an_unfinished_batch)
 
 	set_batch(fd, 500);
 	if (!fork()) {
-		sleep_ns(40 * MS);
+		sleep_ns(60 * MS);
 		_exit(call(fd, MEMCOUNTERS_IOC_STOP, NULL));
 	}
 	EXPECT_EQ(POLLIN, wait_for(fd, POLLIN, 1000));

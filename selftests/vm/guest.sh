@@ -94,7 +94,7 @@ topology() {
 		node 4 256 4-5 && node 5 256 6-7
 		;;
 	large)
-		echo '-smp 72,sockets=8,cores=9 -m 2G'
+		echo "-smp sockets=8,cores=${LARGE_CORES:-2} -m 2G"
 		;;
 	esac
 }
