@@ -200,9 +200,9 @@ static ssize_t snapshot_ring(const struct mc_sampler *sampler,
 			return size;
 		if (!ring)
 			return -ESTALE;
-		/* The fresh slot has no spare copy, so let its writer finish. */
+		/* The fresh slot has no spare copy, so wait for its writer, even if preempted. */
 		if (fresh && size <= buffer->capacity)
-			usleep_range(20, 100);
+			fsleep(20 << 2 * (MC_RING_ATTEMPTS - attempts));
 		if (mc_record_reserve(buffer, size))
 			return -ENOMEM;
 	} while (--attempts);
