@@ -13,6 +13,8 @@
 /* For how long a rate stands in for a counter that is waiting for its turn. */
 #define MAX_CARRY_NS	(250 * NSEC_PER_MSEC)
 #define MAX_STILL_NS	(100 * NSEC_PER_MSEC)
+/* For how long stillness after an impossible step is blamed on the register. */
+#define MAX_DOUBT_NS	(500 * NSEC_PER_MSEC)
 
 static bool is_impossible(const struct mc_limits *limits, const struct mc_observation *seen)
 {
@@ -21,6 +23,20 @@ static bool is_impossible(const struct mc_limits *limits, const struct mc_observ
 		return false;
 	return seen->count > mc_mul_div(limits->max_per_second, seen->span_ns + SLACK_NS,
 					NSEC_PER_SEC);
+}
+
+/*
+ * The driver measures the next step from the false reading, so that one is wrong
+ * too, however plausible, and it may end at another. A register that stays false
+ * stands still until then.
+ */
+static bool is_in_doubt(struct mc_estimator *estimator, const struct mc_observation *seen)
+{
+	if (!estimator->doubted_steps)
+		return false;
+	estimator->doubted_steps -= !!seen->count;
+	estimator->doubted_ns += seen->ran_ns;
+	return seen->count || estimator->doubted_ns <= MAX_DOUBT_NS;
 }
 
 static bool is_stuck(struct mc_estimator *estimator, const struct mc_observation *seen)
@@ -67,7 +83,12 @@ static struct mc_step scale_up(struct mc_estimator *estimator, const struct mc_o
 struct mc_step mc_estimate(struct mc_estimator *estimator, const struct mc_limits *limits,
 			   const struct mc_observation *seen)
 {
-	if (is_impossible(limits, seen))
+	if (is_impossible(limits, seen)) {
+		estimator->doubted_steps = MC_DOUBTED_STEPS;
+		estimator->doubted_ns = 0;
+		return mc_step_missing(MEMCOUNTERS_REASON_REJECTED);
+	}
+	if (is_in_doubt(estimator, seen))
 		return mc_step_missing(MEMCOUNTERS_REASON_REJECTED);
 	if (limits->must_advance && is_stuck(estimator, seen))
 		return mc_step_missing(MEMCOUNTERS_REASON_NOT_COUNTING);

@@ -7,6 +7,8 @@
 
 #include "catalog.h"
 
+#define MC_DOUBTED_STEPS 2
+
 /* What a counter or a series gained between two sweeps. */
 struct mc_step {
 	u64 count;
@@ -27,17 +29,29 @@ struct mc_observation {
  * @pending: the runs since, and the time that has passed since
  * @advanced: whether the counter has ever moved
  * @still_ns: for how long it has not
+ * @doubted_steps: how many more of its steps an impossible one casts doubt on
+ * @doubted_ns: for how long it has run since that step
  */
 struct mc_estimator {
 	struct mc_observation known;
 	struct mc_observation pending;
 	bool advanced;
 	u64 still_ns;
+	unsigned int doubted_steps;
+	u64 doubted_ns;
 };
 
 static inline struct mc_step mc_step_missing(enum memcounters_reason reason)
 {
 	return (struct mc_step){ 0, MEMCOUNTERS_STATUS_UNAVAILABLE, reason };
+}
+
+/* Whether @seen, just judged, is the first run after an impossible step, and empty. */
+static inline bool mc_estimator_went_still(const struct mc_estimator *estimator,
+					   const struct mc_observation *seen)
+{
+	return estimator->doubted_steps == MC_DOUBTED_STEPS && seen->ran_ns &&
+	       estimator->doubted_ns == seen->ran_ns;
 }
 
 struct mc_step mc_estimate(struct mc_estimator *estimator, const struct mc_limits *limits,

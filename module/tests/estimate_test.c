@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 
+#include <linux/prandom.h>
+
 #include "../estimate.c"
 #include "suites.h"
 
@@ -60,7 +62,52 @@ static void impossible_steps_are_rejected(struct kunit *test)
 	EXPECT_STEP(BIT_ULL(32), 4 * MS, 0, UNAVAILABLE, REJECTED);
 	EXPECT_STEP(BIT_ULL(48) - 1000, 4 * MS, 0, UNAVAILABLE, REJECTED);
 	EXPECT_STEP(-1000ULL, 4 * MS, 0, UNAVAILABLE, REJECTED);
+	/* These may start from false readings. */
+	EXPECT_STEP(12000000, 4 * MS, 0, UNAVAILABLE, REJECTED);
+	EXPECT_STEP(12000000, 4 * MS, 0, UNAVAILABLE, REJECTED);
 	EXPECT_STEP(12000000, 4 * MS, 12000000, OK, NONE);
+}
+
+static void a_register_that_stays_false_ends_in_no_spike(struct kunit *test)
+{
+	const struct mc_limits *limits = &lines;
+	struct mc_estimator estimator = {};
+	unsigned int i;
+
+	EXPECT_STEP(BIT_ULL(47), 4 * MS, 0, UNAVAILABLE, REJECTED);
+	for (i = 0; i < 125; i++)
+		EXPECT_STEP(0, 4 * MS, 0, UNAVAILABLE, REJECTED);
+	/* Or the channel is idle, which must not look like a fault for ever. */
+	EXPECT_STEP(0, 4 * MS, 0, OK, NONE);
+	EXPECT_STEP(9000000, 4 * MS, 0, UNAVAILABLE, REJECTED);
+	EXPECT_STEP(4000, 4 * MS, 0, UNAVAILABLE, REJECTED);
+	EXPECT_STEP(4000, 4 * MS, 4000, OK, NONE);
+}
+
+/* A 48-bit register gains 4,000 a period, and now and then shows something else. */
+static void no_run_of_false_readings_gives_a_wrong_step(struct kunit *test)
+{
+	struct mc_estimator estimator = {};
+	u64 truth = 0, last = 0, shown;
+	unsigned int i, nr_right = 0;
+	struct rnd_state random;
+	struct mc_step step;
+
+	prandom_seed_state(&random, 1);
+	for (i = 0; i < 20000; i++, last = shown) {
+		const u64 faults[] = { U64_MAX, last - 1000, truth + BIT_ULL(32) };
+		u32 choice = prandom_u32_state(&random) % 20;
+
+		truth += 4000;
+		shown = (choice < ARRAY_SIZE(faults) ? faults[choice] : truth) & GENMASK_ULL(47, 0);
+		step = mc_estimate(&estimator, &lines, &(struct mc_observation){
+			(shown - last) & GENMASK_ULL(47, 0), 4 * MS, 4 * MS });
+		if (step.status == MEMCOUNTERS_STATUS_UNAVAILABLE)
+			continue;
+		KUNIT_ASSERT_EQ(test, step.count, 4000);
+		nr_right++;
+	}
+	KUNIT_EXPECT_GT(test, nr_right, 10000);
 }
 
 static void energy_that_stands_still_is_not_zero_watts(struct kunit *test)
@@ -81,6 +128,8 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(a_missed_turn_is_neither_zero_nor_a_spike),
 	KUNIT_CASE(a_starved_counter_goes_missing),
 	KUNIT_CASE(impossible_steps_are_rejected),
+	KUNIT_CASE(a_register_that_stays_false_ends_in_no_spike),
+	KUNIT_CASE(no_run_of_false_readings_gives_a_wrong_step),
 	KUNIT_CASE(energy_that_stands_still_is_not_zero_watts),
 	{}
 };
