@@ -6,7 +6,7 @@ obj-m := memcounters.o
 memcounters-y := $(addprefix module/, \
 	arith.o parse.o pmu.o quantity.o catalog.o spec.o vet.o added.o plan.o \
 	estimate.o counter.o series.o \
-	cadence.o demand.o sampler.o ring.o window.o wakeup.o layout.o \
+	cadence.o demand.o affinity.o sampler.o ring.o window.o wakeup.o layout.o \
 	place.o reconcile.o rebuild.o report.o triggers.o \
 	record.o stream.o mapping.o query.o ioctl.o device.o \
 	nodes.o client_read.o client_watch.o trace.o kfunc.o \

@@ -86,7 +86,7 @@ int mc_added_add(const char *text, bool pmu_may_come_later, char *name,
 	int err;
 
 	if (!added)
-		return mc_complain(complaint, -ENOMEM, 0, "out of memory");
+		return mc_complain_of_memory(complaint);
 
 	err = mc_spec_parse(text, &added->spec, complaint);
 	if (!err) {

@@ -59,6 +59,8 @@ int mc_counter_open(struct mc_counter *counter, bool pinned)
 	}
 
 	counter->perf = perf;
+	counter->nearby = perf->event_caps & PERF_EV_CAP_READ_ACTIVE_PKG ||
+			  mc_event_spans_die(perf);
 	counter->opened_cpu = counter->wanted_cpu;
 	counter->primed = false;
 	counter->estimator = (struct mc_estimator){};
@@ -135,6 +137,13 @@ static void retry_pinned(struct mc_counter *counter, u64 span_ns)
 	}
 }
 
+/* A tool that writes the registers may have cleared the event's selection too. */
+static void reprogram(struct mc_counter *counter)
+{
+	perf_event_disable(counter->perf);
+	perf_event_enable(counter->perf);
+}
+
 /* For how much of the span the counter ran, on the sampler's clock. */
 static u64 time_run(const struct mc_counter *counter, u64 span_ns)
 {
@@ -171,6 +180,8 @@ void mc_counter_judge(struct mc_counter *counter, u64 span_ns)
 		};
 
 		counter->step = mc_estimate(&counter->estimator, &counter->limits, &seen);
+		if (mc_estimator_went_still(&counter->estimator, &seen))
+			reprogram(counter);
 	}
 	counter->primed = true;
 	counter->count = latest->count;

@@ -27,6 +27,7 @@ struct perf_event;
  * @config: the event's encoding
  * @instance: which of the PMU's CPUs on this die it is for, counted from 0
  * @opened_cpu: the CPU that was asked for when it was opened
+ * @nearby: perf reads it from any CPU of its die with no cross-CPU call
  * @used: during a rebuild, whether some series has it
  * @wanted: during a rebuild, the PMU to have it open on, or NULL
  * @wanted_cpu: and the CPU
@@ -53,6 +54,7 @@ struct mc_counter {
 	struct mc_config config;
 	unsigned int instance;
 	int opened_cpu;
+	bool nearby;
 	bool used;
 	const struct mc_pmu *wanted;
 	int wanted_cpu;

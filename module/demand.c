@@ -67,7 +67,7 @@ static int wait_for_all(bool (*done)(const struct mc_sampler *, u64), u64 since_
 	unsigned int i;
 
 	mc_for_each_sampler(sampler, i) {
-		timeout = wait_event_killable_timeout(sampler->progress,
+		timeout = wait_event_killable_timeout(sampler->wakeups.progress,
 						      !READ_ONCE(sampler->nr_open) ||
 						      done(sampler, since_ns), timeout);
 		if (timeout < 0)

@@ -21,7 +21,7 @@ static_assert(sizeof(struct memcounters_record) == 72);
 static_assert(sizeof(struct memcounters_ring_header) == 48);
 static_assert(sizeof(struct memcounters_slot) == 32);
 static_assert(sizeof(struct memcounters_info) == 136);
-static_assert(sizeof(struct memcounters_ring_info) == 96);
+static_assert(sizeof(struct memcounters_ring_info) == 104);
 static_assert(sizeof(struct memcounters_list) == 24);
 static_assert(sizeof(struct memcounters_snapshot_request) == 32);
 static_assert(sizeof(struct memcounters_event) == 424);
@@ -194,7 +194,7 @@ long mc_ioctl(struct file *file, unsigned int command, unsigned long address)
 	void __user *user = (void __user *)address;
 	size_t user_size = _IOC_SIZE(command), size;
 	union argument argument;
-	int err;
+	int err = 0;
 
 	if (!call)
 		return -ENOTTY;
@@ -206,11 +206,15 @@ long mc_ioctl(struct file *file, unsigned int command, unsigned long address)
 	if (call->privileged && !perfmon_capable())
 		return -EPERM;
 
-	if (_IOC_DIR(command) & _IOC_WRITE) {
+	memset(&argument, 0, size);
+	if (_IOC_DIR(command) & _IOC_WRITE)
 		err = copy_struct_from_user(&argument, size, user, user_size);
-		if (err)
-			return err;
-	}
+	/* Find out now whether the answer can be written, so that a refusal changes nothing. */
+	if (!err && _IOC_DIR(command) & _IOC_READ)
+		err = mc_copy_struct_to_user(user, user_size, &argument, size);
+	if (err)
+		return err;
+
 	err = call->function(file->private_data, &argument);
 	if ((!err || call->explains) && _IOC_DIR(command) & _IOC_READ)
 		return mc_copy_struct_to_user(user, user_size, &argument, size) ?: err;

@@ -9,6 +9,7 @@
 #include "params.h"
 #include "pmu.h"
 #include "rebuild.h"
+#include "sampler.h"
 #include "triggers.h"
 
 static int __init memcounters_init(void)
@@ -18,9 +19,12 @@ static int __init memcounters_init(void)
 	err = mc_pmu_init();
 	if (err)
 		return err;
-	err = mc_params_parse() ?: mc_rebuild_init();
+	err = mc_params_parse() ?: mc_sampler_init();
 	if (err)
 		goto exit_pmu;
+	err = mc_rebuild_init();
+	if (err)
+		goto exit_sampler;
 
 	/* No counter may be open unless the triggers are there to release it. */
 	mc_rebuild_pause(MC_PAUSE_UNLOAD);
@@ -39,6 +43,8 @@ exit_triggers:
 	mc_triggers_exit();
 exit_rebuild:
 	mc_rebuild_exit();
+exit_sampler:
+	mc_sampler_exit();
 exit_pmu:
 	mc_added_exit();
 	mc_pmu_exit();
@@ -51,6 +57,7 @@ static void __exit memcounters_exit(void)
 	mc_rebuild_pause(MC_PAUSE_UNLOAD);
 	mc_triggers_exit();
 	mc_rebuild_exit();
+	mc_sampler_exit();
 	mc_added_exit();
 	mc_pmu_exit();
 }

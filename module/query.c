@@ -105,6 +105,8 @@ static size_t get_ring_entry(const struct mc_sampler *sampler, const struct mc_r
 		.cpu = READ_ONCE(sampler->cpu),
 		.nr_series = ring->nr_series,
 		.nr_counters = READ_ONCE(sampler->nr_open),
+		.nr_disturbed_cpus = READ_ONCE(sampler->nr_disturbed),
+		.disturbed_cpu = READ_ONCE(sampler->first_disturbed),
 		.mmap_offset = (u64)ring->generation << PAGE_SHIFT,
 		.mmap_size = ring->size,
 		.samples = READ_ONCE(sampler->sequence),

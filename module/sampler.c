@@ -6,6 +6,7 @@
 #include <linux/sched.h>
 #include <linux/slab.h>
 
+#include "affinity.h"
 #include "demand.h"
 #include "sampler.h"
 #include "series.h"
@@ -15,6 +16,18 @@
 #define MAX_PASSES		3
 
 static ATOMIC_NOTIFIER_HEAD(listeners);
+struct workqueue_struct *mc_sampler_queue;
+
+int __init mc_sampler_init(void)
+{
+	mc_sampler_queue = alloc_workqueue(KBUILD_MODNAME "-wake", WQ_UNBOUND | WQ_HIGHPRI, 0);
+	return mc_sampler_queue ? 0 : -ENOMEM;
+}
+
+void mc_sampler_exit(void)
+{
+	destroy_workqueue(mc_sampler_queue);
+}
 
 /* Holds the full rate, and has @block called under RCU with every sampler's news. */
 void mc_sampler_listen(struct notifier_block *block)
@@ -129,7 +142,6 @@ static void publish_sample(struct mc_sampler *sampler, u32 stride)
 	sampler->tick = tick;
 	WRITE_ONCE(sampler->sequence, sampler->sequence + 1);
 	sampler->published_ns = sampler->swept_ns;
-	mc_wakeups_fire(&sampler->wakeups, sampler->sequence);
 	atomic_notifier_call_chain(&listeners, MC_SAMPLER_PUBLISHED, sampler);
 }
 
@@ -159,8 +171,7 @@ static void take_sample(struct mc_sampler *sampler, u64 due_ns, u32 stride)
 		publish_sample(sampler, stride);
 	if (fresh)
 		publish_fresh(sampler, start_ns);
-	if (wq_has_sleeper(&sampler->progress))
-		wake_up_all(&sampler->progress);
+	mc_wakeups_swept(&sampler->wakeups, sampler->sequence);
 
 	busy_ns = ktime_get_ns() - start_ns;
 	WRITE_ONCE(sampler->cost.busy_ns, sampler->cost.busy_ns + busy_ns);
@@ -228,11 +239,11 @@ struct mc_sampler *mc_sampler_create(u32 id, int socket, int die, const struct m
 	sampler->socket = socket;
 	sampler->die = die;
 	sampler->cpu = MEMCOUNTERS_NOWHERE;
+	sampler->first_disturbed = MEMCOUNTERS_NOWHERE;
 	sampler->grid = *grid;
 	INIT_LIST_HEAD(&sampler->counters);
 	INIT_LIST_HEAD(&sampler->series);
-	init_waitqueue_head(&sampler->progress);
-	mc_wakeups_init(&sampler->wakeups);
+	mc_wakeups_init(&sampler->wakeups, mc_sampler_queue);
 
 	thread = kthread_create(sampler_thread, sampler, KBUILD_MODNAME "/%u", id);
 	if (IS_ERR(thread)) {
@@ -252,7 +263,10 @@ void mc_sampler_destroy(struct mc_sampler *sampler)
 	struct mc_counter *counter, *next_counter;
 	struct mc_series *series, *next_series;
 
+	/* It must run to end, and the CPU where it last ran may be hogged. */
+	set_cpus_allowed_ptr(sampler->thread, cpumask_of(raw_smp_processor_id()));
 	kthread_stop(sampler->thread);
+	mc_wakeups_destroy(&sampler->wakeups);
 	list_for_each_entry_safe(counter, next_counter, &sampler->counters, node)
 		kfree(counter);
 	list_for_each_entry_safe(series, next_series, &sampler->series, node)
@@ -266,7 +280,7 @@ void mc_sampler_destroy(struct mc_sampler *sampler)
 void mc_sampler_park(struct mc_sampler *sampler)
 {
 	if (!sampler->parked)
-		kthread_park(sampler->thread);
+		mc_affinity_park(sampler->thread);
 	sampler->parked = true;
 }
 
@@ -278,31 +292,25 @@ static void announce_halt(struct mc_sampler *sampler)
 	set_running(mc_sampler_own_ring(sampler), false);
 	sampler->stride = 0;
 	WRITE_ONCE(sampler->measured_ns, 0);
-	mc_wakeups_fire(&sampler->wakeups, U64_MAX);
-	wake_up_all(&sampler->progress);
+	mc_wakeups_halted(&sampler->wakeups);
 	atomic_notifier_call_chain(&listeners, MC_SAMPLER_HALTED, sampler);
 }
 
-/* Ends mc_sampler_park(): runs the thread beside its counters, if any is open. */
+/* Ends mc_sampler_park(): runs the thread, if any counter is open. */
 void mc_sampler_resume(struct mc_sampler *sampler)
 {
-	int cpu = MEMCOUNTERS_NOWHERE;
 	struct mc_counter *counter;
 	unsigned int nr_open = 0;
 
-	list_for_each_entry(counter, &sampler->counters, node) {
-		if (counter->perf && !nr_open++)
-			cpu = mc_counter_cpu(counter);
-	}
+	list_for_each_entry(counter, &sampler->counters, node)
+		nr_open += !!counter->perf;
 	WRITE_ONCE(sampler->nr_open, nr_open);
-	WRITE_ONCE(sampler->cpu, cpu);
+	mc_affinity_settle(sampler);
 	if (!nr_open) {
 		announce_halt(sampler);
 		return;
 	}
 
-	/* On another CPU the reads are slower, but still right. */
-	set_cpus_allowed_ptr(sampler->thread, cpumask_of(cpu));
 	sampler->series_changed = true;
 	sampler->parked = false;
 	kthread_unpark(sampler->thread);

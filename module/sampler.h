@@ -4,7 +4,6 @@
 
 #include <linux/list.h>
 #include <linux/notifier.h>
-#include <linux/wait.h>
 
 #include "cadence.h"
 #include "ring.h"
@@ -16,6 +15,8 @@
  * @socket: the die's physical package id
  * @die: the die's id
  * @cpu: where the thread runs, or %MEMCOUNTERS_NOWHERE
+ * @nr_disturbed: how many isolated CPUs each sweep interrupts
+ * @first_disturbed: the first of them, or %MEMCOUNTERS_NOWHERE
  * @thread: the thread, which lives as long as the sampler
  * @parked: whether it is parked; for the rebuild alone
  * @nr_open: counters that are open; with none, the thread stays parked
@@ -33,8 +34,7 @@
  * @measured_ns: @published_ns, or 0 until there is more than a baseline
  * @fresh_wanted: somebody waits for a sweep
  * @fresh_ns: when the last sweep made on request began
- * @progress: woken after each sweep, and by a halt
- * @wakeups: readers that wait for a sample
+ * @wakeups: readers that wait for a sample or a sweep
  * @cost: as in &struct memcounters_ring_info
  *
  * From @counters to @stride, fields belong to the thread while it runs and to
@@ -45,6 +45,8 @@ struct mc_sampler {
 	int socket;
 	int die;
 	int cpu;
+	unsigned int nr_disturbed;
+	int first_disturbed;
 	struct task_struct *thread;
 	bool parked;
 	unsigned int nr_open;
@@ -64,7 +66,6 @@ struct mc_sampler {
 	u64 measured_ns;
 	atomic_t fresh_wanted;
 	u64 fresh_ns;
-	wait_queue_head_t progress;
 	struct mc_wakeups wakeups;
 	struct {
 		u64 missed_ticks;
@@ -85,6 +86,12 @@ enum mc_sampler_news {
 	MC_SAMPLER_PUBLISHED,
 	MC_SAMPLER_HALTED,
 };
+
+/* For short work on the samplers' behalf, on whichever CPU is free. */
+extern struct workqueue_struct *mc_sampler_queue;
+
+int mc_sampler_init(void);
+void mc_sampler_exit(void);
 
 void mc_sampler_listen(struct notifier_block *block);
 void mc_sampler_unlisten(struct notifier_block *block);

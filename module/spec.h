@@ -24,6 +24,8 @@ struct mc_spec {
 
 __printf(4, 5) int mc_complain(struct mc_complaint *complaint, int err, u32 position,
 			       const char *format, ...);
+#define mc_complain_of_memory(complaint) mc_complain(complaint, -ENOMEM, 0, "out of memory")
+
 int mc_spec_parse(const char *text, struct mc_spec *spec, struct mc_complaint *complaint);
 size_t mc_spec_length(const char *list);
 

@@ -5,6 +5,8 @@
 #include <linux/slab.h>
 
 #include "arith.h"
+#include "layout.h"
+#include "place.h"
 #include "pmu.h"
 #include "vet.h"
 
@@ -80,6 +82,8 @@ static int vet_by_opening(const struct mc_spec *spec, const struct mc_pmu *pmu,
 	if (cpu >= nr_cpu_ids)
 		return 0;
 	event = perf_event_create_kernel_counter(&attr, cpu, NULL, NULL, NULL);
+	if (event == ERR_PTR(-ENOMEM))
+		return mc_complain_of_memory(complaint);
 	if (IS_ERR(event))
 		return mc_complain(complaint, -EINVAL, spec->terms.position,
 				   "%s refuses this event (%pe)", pmu->name, event);
@@ -113,6 +117,8 @@ static int vet_pmu(const struct mc_spec *spec, const char *text, struct mc_pmu *
 		return mc_complain(complaint, -EOPNOTSUPP, spec->terms.position,
 				   ".snapshot events are levels, and cannot be counted");
 	}
+	if (PTR_ERR(snapshot) == -ENOMEM)
+		return mc_complain_of_memory(complaint);
 	return vet_terms(&spec->terms, text, pmu, &config, complaint) ?:
 	       vet_by_opening(spec, pmu, &config, complaint);
 }
@@ -125,7 +131,7 @@ static int alias_unit(struct mc_added *added, const struct mc_pmu *pmu)
 	int unit;
 
 	if (IS_ERR_OR_NULL(name))
-		return -ENOENT;
+		return PTR_ERR_OR_ZERO(name) ?: -ENOENT;
 	unit = mc_parse_unit(name);
 	kfree(name);
 	return unit < 0 ? unit : mc_pmu_scale(pmu, terms, unit, &added->recipe.scale) ?: unit;
@@ -141,6 +147,8 @@ static int settle_unit(struct mc_added *added, const struct mc_pmu *pmu,
 	u32 position = spec->unit.position ?: spec->terms.position;
 	const char *unit_name = spec->unit.text;
 
+	if (of_alias == -ENOMEM)
+		return mc_complain_of_memory(complaint);
 	if (built_in && mc_quantities[quantity].kind != MEMCOUNTERS_KIND_SUM)
 		return mc_complain(complaint, -EINVAL, spec->name.position,
 				   "a latency cannot be made of one event");
@@ -175,6 +183,44 @@ static int settle_unit(struct mc_added *added, const struct mc_pmu *pmu,
 	return 0;
 }
 
+/* The event's series on a die: one for each box, and their sum. */
+static unsigned int series_needed(const struct mc_added *added, const struct list_head *pmus,
+				  const struct mc_sampler *sampler)
+{
+	unsigned int nr_boxes = 0, cpu;
+	const struct mc_pmu *pmu;
+
+	list_for_each_entry(pmu, pmus, node) {
+		/* Only the event's own PMUs have been described. */
+		for_each_cpu_and(cpu, &pmu->cpus, cpu_online_mask)
+			nr_boxes += mc_cpu_on_die(sampler, cpu);
+	}
+	return nr_boxes && added->family.boxes != MC_BOXES_ONE ? nr_boxes + 1 : !!nr_boxes;
+}
+
+/* The rebuild enforces the limit too, but only after readers have seen a change. */
+static int vet_room(const struct mc_added *added, const struct list_head *pmus,
+		    struct mc_complaint *complaint)
+{
+	const struct mc_ring *ring;
+	struct mc_sampler *sampler;
+	unsigned int count, i, j;
+
+	mc_for_each_sampler(sampler, i) {
+		count = series_needed(added, pmus, sampler);
+		rcu_read_lock();
+		ring = rcu_dereference(sampler->ring);
+		for (j = 0; j < ring->nr_series; j++)
+			count += !!strcmp(ring->series[j].name, added->spec.name.text);
+		rcu_read_unlock();
+		if (count > MC_MAX_SERIES_PER_DIE)
+			return mc_complain(complaint, -E2BIG, 0,
+					   "a die would have too many series: %u, of at most %d",
+					   count, MC_MAX_SERIES_PER_DIE);
+	}
+	return 0;
+}
+
 /**
  * mc_vet() - check an event on every PMU that it names, and set its scale and unit
  * @added: the event
@@ -206,7 +252,7 @@ int mc_vet(struct mc_added *added, const char *text, bool pmu_may_come_later,
 	if (!err && !first && !pmu_may_come_later)
 		err = mc_complain(complaint, -ENODEV, spec->pmu.position,
 				  "no PMU in /sys/bus/event_source/devices has this name");
-	err = err ?: settle_unit(added, first, complaint);
+	err = err ?: settle_unit(added, first, complaint) ?: vet_room(added, &pmus, complaint);
 	mc_pmu_free_list(&pmus);
 	return err;
 }

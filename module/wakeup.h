@@ -4,10 +4,12 @@
 
 #include <linux/list.h>
 #include <linux/spinlock.h>
+#include <linux/wait.h>
+#include <linux/workqueue.h>
 
 /**
  * struct mc_waiter - a request to be told, once, when a sample exists
- * @node: in &mc_wakeups.waiters while armed, else empty
+ * @node: in a list of &struct mc_wakeups while armed, else empty
  * @sequence: the sample
  * @wake: called under a spinlock; also, early, when the sampler halts
  */
@@ -19,19 +21,33 @@ struct mc_waiter {
 
 /**
  * struct mc_wakeups - those who wait for one sampler
- * @lock: protects the rest, and the waiters' sequences
+ * @lock: protects the next three, and the waiters' sequences
  * @waiters: the armed waiters
+ * @due: those of them that @work is about to wake
  * @first: no waiter wants a sample before this one
+ * @progress: woken after each sweep, and by a halt
+ * @newest: the newest sample that @work has been told of
+ * @halted: @work has yet to act on a halt
+ * @work: does the waking
+ * @queue: where it runs
  */
 struct mc_wakeups {
-	spinlock_t lock;	/* never taken in an interrupt */
+	spinlock_t lock;	/* never taken by the sampler, or in an interrupt */
 	struct list_head waiters;
+	struct list_head due;
 	u64 first;
+	wait_queue_head_t progress;
+	u64 newest;
+	atomic_t halted;
+	struct work_struct work;
+	struct workqueue_struct *queue;
 };
 
-void mc_wakeups_init(struct mc_wakeups *wakeups);
+void mc_wakeups_init(struct mc_wakeups *wakeups, struct workqueue_struct *queue);
+void mc_wakeups_destroy(struct mc_wakeups *wakeups);
 void mc_wakeups_arm(struct mc_wakeups *wakeups, struct mc_waiter *waiter, u64 sequence);
 void mc_wakeups_cancel(struct mc_wakeups *wakeups, struct mc_waiter *waiter);
-void mc_wakeups_fire(struct mc_wakeups *wakeups, u64 sequence);
+void mc_wakeups_swept(struct mc_wakeups *wakeups, u64 newest);
+void mc_wakeups_halted(struct mc_wakeups *wakeups);
 
 #endif /* MC_WAKEUP_H */

@@ -19,7 +19,8 @@ static bool find_start(const struct mc_ring *ring, u64 length_ns, struct mc_wind
 		after = min(after, mc_ring_first_after(ring, to->sequence, target));
 
 	/* The history is too short; the oldest sample will have to do. */
-	if (!mc_ring_sample(ring, after - 1, &window->from) || !window->from.sequence)
+	if (after <= mc_ring_oldest(ring, to->sequence) ||
+	    !mc_ring_sample(ring, after - 1, &window->from))
 		return mc_ring_sample(ring, after, &window->from);
 
 	if (after < to->sequence && mc_ring_sample(ring, after, &later) &&

@@ -16,3 +16,22 @@ BTF_KFUNCS_END(probe_ids)
 
 const struct btf_kfunc_id_set probe = { .set = &probe_ids, .filter = NULL };
 #endif
+
+#ifdef PROBE_CPU_IS_ISOLATED
+#include <linux/sched/isolation.h>
+
+bool (*probe)(int cpu) = cpu_is_isolated;
+#endif
+
+#ifdef PROBE_HK_TYPE
+#include <linux/sched/isolation.h>
+
+enum hk_type probe = HK_TYPE_DOMAIN;
+#endif
+
+#ifdef PROBE_PMU_SCOPE
+#include <linux/perf_event.h>
+
+struct pmu probe = { .scope = PERF_PMU_SCOPE_DIE };
+int probe_capability = PERF_EV_CAP_READ_SCOPE;
+#endif

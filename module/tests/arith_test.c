@@ -63,12 +63,48 @@ static void saturates_rather_than_traps(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, mc_mul_div(5, U64_MAX - 1, 3), U64_MAX);
 }
 
+/* Of any magnitude, so that both small and overflowing products come up. */
+static u64 random_number(struct rnd_state *random)
+{
+	u64 bits;
+
+	prandom_bytes_state(random, &bits, sizeof(bits));
+	return bits >> prandom_u32_state(random) % 64;
+}
+
+static void results_agree_with_128_bit_arithmetic(struct kunit *test)
+{
+	unsigned __int128 product;
+	struct rnd_state random;
+	u64 a, b, c, quotient;
+	u32 remainder, round;
+
+	prandom_seed_state(&random, 2);
+	for (round = 0; round < 20000; round++) {
+		a = random_number(&random);
+		b = random_number(&random);
+		c = random_number(&random) ?: 1;
+		product = (unsigned __int128)a * b;
+
+		quotient = mc_mul_div(a, b, c);
+		KUNIT_ASSERT_TRUE(test, (unsigned __int128)quotient * c <= product);
+		KUNIT_ASSERT_TRUE(test, quotient == U64_MAX ||
+				  product - (unsigned __int128)quotient * c < c);
+
+		remainder = c;
+		product += remainder;
+		KUNIT_ASSERT_EQ(test, mc_scale_apply(a, b, &remainder), (u64)(product >> 32));
+		KUNIT_ASSERT_EQ(test, remainder, (u32)product);
+	}
+}
+
 static struct kunit_case cases[] = {
 	KUNIT_CASE(scales_lines_to_bytes),
 	KUNIT_CASE(scales_a_large_energy),
 	KUNIT_CASE(pieces_add_up_to_the_whole),
 	KUNIT_CASE(gives_the_rate_of_a_large_amount),
 	KUNIT_CASE(saturates_rather_than_traps),
+	KUNIT_CASE(results_agree_with_128_bit_arithmetic),
 	{}
 };
 

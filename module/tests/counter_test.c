@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 
+#include "../compat/compat.h"
 #include "../counter.c"
 #include "suites.h"
 

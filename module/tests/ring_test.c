@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 
+#include <linux/prandom.h>
+
 #include "../ring.c"
 #include "../window.c"
 #include "suites.h"
@@ -176,6 +178,40 @@ static void a_new_ring_keeps_the_history(struct kunit *test)
 	EXPECT_READING(latest(test, ring, LATECOMER, 0, PERIOD), 0, UNAVAILABLE, NO_SAMPLE);
 }
 
+/* Samples come at uneven times, and a plain list of them says what a window must be. */
+static void any_window_agrees_with_a_linear_search(struct kunit *test)
+{
+	struct mc_ring *ring = test->priv;
+	u64 times[NR_SLOTS], now_ns = SECOND, newest, length_ns, best, start;
+	struct memcounters_slot *slot;
+	struct rnd_state random;
+
+	prandom_seed_state(&random, 1);
+	for (newest = 1; newest < 3000; newest++) {
+		now_ns += 1 + prandom_u32_state(&random) % (3 * PERIOD);
+		times[newest % NR_SLOTS] = now_ns;
+		slot = start_sample(ring, newest);
+		slot->time_ns = now_ns;
+		slot->values[SUM].total = 3 * now_ns - 10 * SECOND;
+		mc_ring_commit(ring, slot);
+		if (newest == 1)
+			continue;
+
+		length_ns = prandom_u32_state(&random) % (2 * NR_SLOTS * PERIOD);
+		best = now_ns - times[(newest - 1) % NR_SLOTS];
+		for (start = newest - 1; start && start + NR_SLOTS - 1 > newest; start--) {
+			u64 span_ns = now_ns - times[start % NR_SLOTS];
+
+			if (abs((s64)(span_ns - length_ns)) <= abs((s64)(best - length_ns)))
+				best = span_ns;
+		}
+		/* Every other reader interrupts the writer of the next sample. */
+		if (newest % 2)
+			start_sample(ring, newest + 1);
+		EXPECT_READING(latest(test, ring, SUM, length_ns, best), 3 * SECOND, OK, NONE);
+	}
+}
+
 static int make_ring(struct kunit *test)
 {
 	struct mc_ring *ring = mc_ring_create(table, LATECOMER, NR_SLOTS);
@@ -203,6 +239,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(the_worst_time_decides_the_status),
 	KUNIT_CASE(a_halted_ring_has_no_present),
 	KUNIT_CASE(a_new_ring_keeps_the_history),
+	KUNIT_CASE(any_window_agrees_with_a_linear_search),
 	{}
 };
 

@@ -363,6 +363,8 @@ struct memcounters_info {
  * @cpu: where the sampler runs, or %MEMCOUNTERS_NOWHERE
  * @nr_series: number of series in the ring
  * @nr_counters: perf events that the sampler has open
+ * @nr_disturbed_cpus: how many isolated or nohz_full CPUs each sweep interrupts
+ * @disturbed_cpu: the first of them, or %MEMCOUNTERS_NOWHERE
  * @reserved: for growth
  * @mmap_offset: the offset to give to mmap()
  * @mmap_size: the length to give to mmap()
@@ -381,6 +383,8 @@ struct memcounters_ring_info {
 	__s32 cpu;
 	__u32 nr_series;
 	__u32 nr_counters;
+	__u32 nr_disturbed_cpus;
+	__s32 disturbed_cpu;
 	__u32 reserved;
 	__aligned_u64 mmap_offset;
 	__aligned_u64 mmap_size;

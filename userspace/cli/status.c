@@ -18,6 +18,8 @@ static const struct column columns[] = {
 	{ "mean_busy_ns", "MEAN SWEEP", true },
 	{ "max_busy_ns", "MAX SWEEP", true },
 	{ "cpu_time_ns", "CPU TIME", true },
+	{ "disturbed_cpus", NULL, true },
+	{ "disturbed_cpu", NULL, true },
 	{ NULL, NULL, false },
 };
 
@@ -56,6 +58,20 @@ static void put_sampler(json_object *row, enum format format,
 		put_text(row, "max_busy_ns", NULL);
 	}
 	put_time(row, format, "cpu_time_ns", ring->cpu_time_ns);
+	put_count(row, "disturbed_cpus", ring->nr_disturbed_cpus);
+	put_place(row, "disturbed_cpu", ring->disturbed_cpu);
+}
+
+static void write_disturbance(FILE *file, const struct memcounters_ring_info *ring)
+{
+	if (!ring->nr_disturbed_cpus)
+		return;
+	fprintf(file, "\nEach sample of socket %d disturbs isolated CPU %d", ring->socket,
+		ring->disturbed_cpu);
+	if (ring->nr_disturbed_cpus > 1)
+		fprintf(file, " and %u more", ring->nr_disturbed_cpus - 1);
+	fputs(":\nno housekeeping CPU can read the counters. See the module's cpus= and period=.\n",
+	      file);
 }
 
 static void put_info(json_object *report, const struct memcounters_info *info)
@@ -128,6 +144,8 @@ int status_command(const struct options *options)
 	if (table)
 		write_info(output.file, memcounters_get_info(device));
 	write_report(&output, report, samplers, columns);
+	for (size_t i = 0; table && (ring = memcounters_get_ring(device, i)); i++)
+		write_disturbance(output.file, ring);
 	nothing = complain_if_nothing_measured(device, NULL);
 	if (table && !nothing && json_object_array_length(problems)) {
 		fputc('\n', output.file);
