@@ -63,10 +63,6 @@ static int set_up(struct memcounters *handle, const char *path, unsigned int fla
 
 	handle->mapped = !(flags & MEMCOUNTERS_OPEN_NO_MMAP);
 	code = memcounters_list(handle, error);
-	if (code && handle->mapped) {
-		handle->mapped = false;
-		code = memcounters_list(handle, error);
-	}
 	return code ? code : memcounters_seek(handle, MEMCOUNTERS_SEEK_END, error);
 }
 

@@ -61,6 +61,17 @@ static int fetch_rings(struct memcounters *handle)
 	return result;
 }
 
+/* Others can use up the mappings that the module allows; its calls still work. */
+static int do_without_mappings(struct memcounters *handle)
+{
+	/* next_read() skips the samples that the mappings have supplied. */
+	struct memcounters_seek seek = { .time_ns = MEMCOUNTERS_SEEK_OLDEST };
+
+	unmap_rings(handle);
+	handle->mapped = false;
+	return ioctl(handle->fd, MEMCOUNTERS_IOC_SEEK, &seek) ? -errno : 0;
+}
+
 static int map_rings(struct memcounters *handle)
 {
 	for (size_t i = 0; handle->mapped && i < handle->info.nr_rings; i++) {
@@ -69,7 +80,7 @@ static int map_rings(struct memcounters *handle)
 				     (off_t)ring->info.mmap_offset);
 
 		if (mapping == MAP_FAILED)
-			return -errno;
+			return errno == ESTALE ? -ESTALE : do_without_mappings(handle);
 		ring->header = mapping;
 	}
 	return 0;
@@ -132,11 +143,13 @@ int memcounters_list(struct memcounters *handle, struct memcounters_error *error
 	return 0;
 }
 
-/* Lists again if the mappings say that series have come or gone. */
+/* Lists again if the mappings say that series have come or gone. That may end them. */
 int mcl_follow_mappings(struct memcounters *handle, struct memcounters_error *error)
 {
 	bool current = handle->info.nr_rings > 0;
 
+	if (!handle->mapped)
+		return 0;
 	for (size_t i = 0; current && i < handle->info.nr_rings; i++) {
 		const struct memcounters_ring_header *header = handle->rings[i].header;
 

@@ -87,7 +87,7 @@ static bool view_start(const struct memcounters_ring_header *header, const struc
 	}
 	if (window_ns)
 		after = first_after(header, to->sequence, target);
-	if (after == 1 || !view_sample(header, after - 1, from))
+	if (after <= oldest(header, to->sequence) || !view_sample(header, after - 1, from))
 		return view_sample(header, after, from);
 
 	if (after < to->sequence && view_sample(header, after, &later) &&

@@ -233,7 +233,8 @@ void memcounters_snapshot_free(struct memcounters_snapshot *snapshot);
  * @flags: 0, or %MEMCOUNTERS_SNAPSHOT_NOW to read the hardware first
  * @error: where to say why it failed, or NULL
  *
- * With mapped rings and no flags, this makes no system call.
+ * With mapped rings and no flags, this makes no system call. A handle whose rings
+ * cannot be mapped goes on without them.
  *
  * Return: 0 or a negative errno.
  */

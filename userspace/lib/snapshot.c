@@ -51,10 +51,8 @@ int mcl_snapshot_reset(struct memcounters_snapshot *snapshot, struct mcl_series_
 static int take_mapped(struct memcounters *handle, struct memcounters_snapshot *snapshot,
 		       uint64_t window_ns, struct memcounters_error *error)
 {
-	int result = mcl_follow_mappings(handle, error);
+	int result = mcl_snapshot_reset(snapshot, handle->list, error);
 
-	if (!result)
-		result = mcl_snapshot_reset(snapshot, handle->list, error);
 	for (size_t i = 0; !result && i < handle->info.nr_rings; i++) {
 		int attempts = ATTEMPTS;
 
@@ -103,6 +101,10 @@ int memcounters_snapshot_take(struct memcounters *handle, struct memcounters_sna
 			      uint64_t window_ns, unsigned int flags,
 			      struct memcounters_error *error)
 {
+	int result = mcl_follow_mappings(handle, error);
+
+	if (result)
+		return result;
 	if (handle->mapped && !flags)
 		return take_mapped(handle, snapshot, window_ns, error);
 	return take_by_ioctl(handle, snapshot, window_ns, flags, error);

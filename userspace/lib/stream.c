@@ -22,12 +22,16 @@ static int seek_device(const struct memcounters *handle, uint64_t time_ns,
 
 int memcounters_seek(struct memcounters *handle, uint64_t time_ns, struct memcounters_error *error)
 {
-	int result = handle->mapped ? mcl_follow_mappings(handle, error) : 0;
+	int result = mcl_follow_mappings(handle, error);
 
 	if (result)
 		return result;
-	for (size_t i = 0; handle->mapped && i < handle->info.nr_rings; i++)
-		mcl_ring_seek(&handle->rings[i], time_ns);
+	for (size_t i = 0; i < handle->info.nr_rings; i++) {
+		if (handle->mapped)
+			mcl_ring_seek(&handle->rings[i], time_ns);
+		else
+			handle->rings[i].next = FIRST_SAMPLE;
+	}
 	handle->unread_start = handle->unread_end;
 	return seek_device(handle, time_ns, error);
 }
@@ -50,35 +54,24 @@ int memcounters_set_batch(struct memcounters *handle, unsigned int samples,
 static int next_in_mappings(struct memcounters *handle, struct memcounters_snapshot *sample,
 			    struct memcounters_error *error)
 {
-	int result = mcl_follow_mappings(handle, error);
 	uint64_t tick, first_tick = 0;
 	struct mcl_ring *first = NULL;
+	int result;
 
-	for (size_t i = 0; !result && i < handle->info.nr_rings; i++) {
+	for (size_t i = 0; i < handle->info.nr_rings; i++) {
 		if (mcl_ring_peek(&handle->rings[i], &tick) && (!first || tick < first_tick)) {
 			first = &handle->rings[i];
 			first_tick = tick;
 		}
 	}
 	if (!first)
-		return result;
+		return 0;
 
 	result = mcl_snapshot_reset(sample, handle->list, error);
 	if (result)
 		return result;
 	mcl_add_next(sample, first);
 	return 1;
-}
-
-static int next_mapped(struct memcounters *handle, struct memcounters_snapshot *sample,
-		       struct memcounters_error *error)
-{
-	int result = next_in_mappings(handle, sample, error);
-
-	/* Bring poll() up to date, then look for what arrived before that. */
-	if (!result)
-		result = seek_device(handle, MEMCOUNTERS_SEEK_END, error);
-	return result ? result : next_in_mappings(handle, sample, error);
 }
 
 /* Returns 1 if there are new records, 0 if there are none, or a negative errno. */
@@ -106,22 +99,47 @@ static int wait_for(const struct memcounters *handle, short events, int timeout_
 	return poll(&request, 1, timeout_ms);
 }
 
+/* Whether the mappings supplied this sample, before they had to be given up. */
+static bool was_seen(const struct memcounters *handle, const struct memcounters_record *record)
+{
+	for (size_t i = 0; i < handle->info.nr_rings; i++) {
+		if (handle->rings[i].info.id == record->ring)
+			return record->sequence < handle->rings[i].next;
+	}
+	return false;
+}
+
+/* Returns 1 if a record waits in the buffer, 0 if none does, or a negative errno. */
+static int find_record(struct memcounters *handle, struct memcounters_error *error)
+{
+	for (;;) {
+		const struct memcounters_record *record;
+		int result = 0;
+
+		if (handle->unread_start == handle->unread_end) {
+			/* New series may need a larger buffer, and keep poll() awake. */
+			if (wait_for(handle, POLLPRI, 0) > 0)
+				result = memcounters_list(handle, error);
+			if (!result)
+				result = read_records(handle, error);
+			if (result <= 0)
+				return result;
+		}
+		record = (const void *)(handle->stream_buffer.data + handle->unread_start);
+		if (!was_seen(handle, record))
+			return 1;
+		handle->unread_start += record->size;
+	}
+}
+
 static int next_read(struct memcounters *handle, struct memcounters_snapshot *sample,
 		     struct memcounters_error *error)
 {
 	const struct memcounters_record *record;
-	int result = 0;
+	int result = find_record(handle, error);
 
-	if (handle->unread_start == handle->unread_end) {
-		/* New series may need a larger buffer, and keep poll() awake. */
-		if (wait_for(handle, POLLPRI, 0) > 0)
-			result = memcounters_list(handle, error);
-		if (!result)
-			result = read_records(handle, error);
-		if (result <= 0)
-			return result;
-	}
-
+	if (result <= 0)
+		return result;
 	record = (const void *)(handle->stream_buffer.data + handle->unread_start);
 	result = record->generation > handle->info.generation ? memcounters_list(handle, error) : 0;
 	if (!result)
@@ -131,6 +149,26 @@ static int next_read(struct memcounters *handle, struct memcounters_snapshot *sa
 	mcl_add_record(sample, record);
 	handle->unread_start += record->size;
 	return 1;
+}
+
+static int next_now(struct memcounters *handle, struct memcounters_snapshot *sample,
+		    struct memcounters_error *error)
+{
+	for (bool sought = false;; sought = true) {
+		int result = mcl_follow_mappings(handle, error);
+
+		if (result)
+			return result;
+		if (!handle->mapped)
+			return next_read(handle, sample, error);
+		result = next_in_mappings(handle, sample, error);
+		if (result || sought)
+			return result;
+		/* Bring poll() up to date, then look for what arrived before that. */
+		result = seek_device(handle, MEMCOUNTERS_SEEK_END, error);
+		if (result)
+			return result;
+	}
 }
 
 static int64_t now_ms(void)
@@ -147,7 +185,7 @@ int memcounters_next(struct memcounters *handle, struct memcounters_snapshot *sa
 	const int64_t deadline_ms = timeout_ms > 0 ? now_ms() + timeout_ms : 0;
 
 	for (;;) {
-		int result = (handle->mapped ? next_mapped : next_read)(handle, sample, error);
+		int result = next_now(handle, sample, error);
 
 		if (result || !timeout_ms)
 			return result;
