@@ -3,7 +3,7 @@
 
 KDIR ?= /lib/modules/$(shell uname -r)/build
 
-.PHONY: all module userspace demo test lint clean
+.PHONY: all module userspace demo test test-debug lint clean
 
 all: module userspace
 
@@ -21,6 +21,9 @@ demo:
 
 test:
 	@selftests/vm/run-tests $(T)
+
+test-debug:
+	@selftests/vm/run-debug $(T)
 
 lint:
 	@selftests/vm/lint

@@ -6,17 +6,36 @@ include userspace/Makefile
 
 .PHONY: selftests
 selftests: $(patsubst %.c,$(OUT)/%,$(wildcard selftests/*_test.c))
+selftests: $(patsubst %.c,$(OUT)/%,$(wildcard selftests/tools/*.c))
+selftests: $(patsubst %,$(OUT)/selftests/%32_test,ioctl mapping refusals stream)
 selftests: $(OUT)/slow_tier.bpf.o $(OUT)/null_result.bpf.o
 
 FLAGS += -Imodule/include
 
-# The harness's macros set off these warnings.
+# The harness's macros set off most of these warnings, and tables the last.
 SELFTEST_FLAGS = -isystem $(HARNESS) -Wno-sign-compare -Wno-unused-parameter -Wno-shadow \
-	-Wno-missing-prototypes
+	-Wno-missing-prototypes -Wno-missing-field-initializers
 $(OUT)/obj/selftests/%.o: FLAGS += $(JSON_CFLAGS) $(SELFTEST_FLAGS)
 
-$(OUT)/selftests/%: $(OUT)/obj/selftests/%.o $(call objects,selftests/support/*.c) $(LIBRARY)
+$(OUT)/selftests/%_test: $(OUT)/obj/selftests/%_test.o $(call objects,selftests/support/*.c) $(LIBRARY)
 	$(call link,$(JSON_LIBS) -lm)
+
+$(OUT)/selftests/tools/%: $(OUT)/obj/selftests/tools/%.o
+	$(call link)
+
+# The same tests and library, as 32-bit programs. gcc-multilib would supply asm/, but it
+# cannot be installed beside a cross compiler.
+$(OUT)/obj32/%.o: %.c VERSION
+	@mkdir -p $(@D)
+	gcc -m32 -O2 $(FLAGS) $(JSON_CFLAGS) $(SELFTEST_FLAGS) \
+		-idirafter /usr/include/$(shell gcc -print-multiarch) -MMD -MP -c -o $@ $<
+
+SOURCES_32 := $(filter-out %/json.c,$(wildcard selftests/support/*.c userspace/lib/*.c))
+$(OUT)/selftests/%32_test: $(OUT)/obj32/selftests/%_test.o $(SOURCES_32:%.c=$(OUT)/obj32/%.o)
+	@mkdir -p $(@D)
+	gcc -m32 -static -o $@ $^ -lm
+
+-include $(wildcard $(OUT)/obj32/*/*.d $(OUT)/obj32/*/*/*.d)
 
 $(OUT)/selftests/tracing_test: LDLIBS = -lbpf
 
@@ -25,3 +44,20 @@ $(OUT)/%.bpf.o: %.bpf.c $(wildcard module/include/*/*.h)
 	@mkdir -p $(@D)
 	clang -target bpf -O2 -g -Wall -Wextra $(WERROR) -Imodule/include \
 		-isystem /usr/include/$(shell $(CC) -print-multiarch) -c -o $@ $<
+
+# The module's parsers, with stand-ins for the few kernel functions that they call.
+FUZZERS := $(patsubst selftests/%.c,$(OUT)/%,$(wildcard selftests/fuzz/*.c))
+KERNEL_HEADERS := $(patsubst %,$(OUT)/fuzz/include/linux/%.h, \
+	bitmap bitops ctype kernel math64 string)
+
+.PHONY: fuzzers
+fuzzers: $(FUZZERS)
+
+$(KERNEL_HEADERS):
+	@mkdir -p $(@D)
+	touch $@
+
+$(FUZZERS): $(OUT)/fuzz/%: selftests/fuzz/%.c selftests/fuzz/kernel.h $(KERNEL_HEADERS) \
+		$(wildcard module/parse.[ch] module/spec.[ch] userspace/common/words.[ch])
+	clang $(FLAGS) -Wno-missing-field-initializers -Wno-sign-compare -I$(OUT)/fuzz/include \
+		-O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -o $@ $< -lm

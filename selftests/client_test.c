@@ -7,9 +7,6 @@
 #include "support/client.h"
 #include "support/harness.h"
 
-/* The values of enum memcounters_level. */
-enum { UNKNOWN, BELOW, ABOVE };
-
 #define GB 1000000000ULL
 
 static unsigned int holders(void)

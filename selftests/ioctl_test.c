@@ -269,22 +269,6 @@ TEST_F(ioctl, the_sampler_reports_its_cost_and_missed_ticks)
 	EXPECT_GT(ring.cpu_time_ns, ring.busy_ns);
 }
 
-TEST_F(ioctl, changing_shared_state_needs_a_writable_file_and_privilege)
-{
-	static const unsigned long calls[] = { MEMCOUNTERS_IOC_STOP, MEMCOUNTERS_IOC_START,
-					       MEMCOUNTERS_IOC_SET_PERIOD };
-	int reader = open_device(O_RDONLY), writer = open_device(O_RDWR);
-	struct memcounters_period period = { 10 * MS };
-
-	for (size_t i = 0; i < ARRAY_SIZE(calls); i++)
-		EXPECT_EQ(EBADF, call(reader, calls[i], &period));
-	ASSERT_EQ(0, setuid(NOBODY));
-	for (size_t i = 0; i < ARRAY_SIZE(calls); i++)
-		EXPECT_EQ(EPERM, call(writer, calls[i], &period));
-	EXPECT_EQ(jiffy_ns(), get_info(reader).period_ns);
-	EXPECT_EQ(0, get_info(reader).flags);
-}
-
 TEST_F(ioctl, bad_snapshot_requests_are_refused)
 {
 	struct record records[NR_SOCKETS];

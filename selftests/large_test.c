@@ -44,6 +44,7 @@ TEST_F_TIMEOUT(large, every_way_to_read_gives_the_whole_sum, 200)
 TEST_F_TIMEOUT(large, too_many_series_are_refused_by_name, 200)
 {
 	struct outcome outcome;
+	uint32_t generation;
 
 	/* Each of these is 33 series on a die. */
 	imitate("sapphirerapids", "series=energy.pkg period=1s cpus=0");
@@ -52,6 +53,11 @@ TEST_F_TIMEOUT(large, too_many_series_are_refused_by_name, 200)
 	EXPECT_EQ(1, outcome.status);
 	EXPECT_CONTAINS(outcome.err, "a die would have too many series");
 	EXPECT_EQ(1 + 15 * 33, get_info(open_device(O_RDONLY)).nr_series);
+
+	/* A refusal changes nothing, even for a moment. */
+	generation = get_info(open_device(O_RDONLY)).generation;
+	EXPECT_EQ(1, run("memcounters ctl add energy.pkg=uncore_hbm/event=1,scale=1/").status);
+	EXPECT_EQ(generation, get_info(open_device(O_RDONLY)).generation);
 }
 
 TEST_HARNESS_MAIN

@@ -2,7 +2,9 @@
 /* mmap(), used as the header describes and with no library. */
 
 #include <poll.h>
+#include <signal.h>
 #include <sys/mman.h>
+#include <sys/time.h>
 
 #include "support/harness.h"
 
@@ -125,6 +127,80 @@ TEST_F(mapping, new_series_retire_the_ring_and_keep_its_history)
 	EXPECT_GT(new->head, head);
 	EXPECT_EQ(slot_of(old, head)->values[0].total, slot_of(new, head)->values[0].total);
 	EXPECT_EQ(0, slot_of(new, new->head)->values[0].missing_ns);
+}
+
+/* The first series of a slot is a die's, and the next are its channels. */
+static bool is_torn(const struct memcounters_value *values)
+{
+	uint64_t channels = 0;
+
+	for (int i = 1; i <= NR_CHANNELS; i++)
+		channels += values[i].total;
+	return channels != values[0].total;
+}
+
+TEST_F(mapping, only_the_second_check_keeps_torn_samples_out)
+{
+	const volatile struct memcounters_ring_header *header;
+	unsigned int nr_torn = 0, nr_accepted = 0;
+	uint64_t random = seed();
+
+	reload("period=1ms history=2s series=ddr.read");
+	header = map_ring(open_device(O_RDONLY), 1);
+	sleep_ns((header->nr_slots + 10) * MS);
+	for (int round = 0; round < 300; round++) {
+		const volatile struct memcounters_slot *oldest = slot_of(header, header->head + 1);
+		const uint32_t guard = __atomic_load_n(&oldest->guard, __ATOMIC_ACQUIRE);
+		struct memcounters_value copy[1 + NR_CHANNELS];
+
+		for (int i = 0; i <= NR_CHANNELS; i++) {
+			copy[i] = oldest->values[i];
+			sleep_ns(next_random(&random) % (MS / 10));
+		}
+		if (guard & 1)
+			continue;
+		nr_torn += is_torn(copy);
+		__atomic_thread_fence(__ATOMIC_ACQUIRE);
+		if (oldest->guard == guard) {
+			ASSERT_FALSE(is_torn(copy));
+			nr_accepted++;
+		}
+	}
+	TH_LOG("measured: of 300 slow copies, %u were torn and none of those passed the check",
+	       nr_torn);
+	EXPECT_GT(nr_torn, 0);
+	EXPECT_GT(nr_accepted, 0);
+}
+
+static void dawdle(int unused)
+{
+	sleep_ns(3 * MS); /* NOLINT: nanosleep() is safe in a handler. */
+}
+
+TEST_F(mapping, the_library_is_not_fooled_when_overtaken)
+{
+	struct memcounters_snapshot *snapshot = memcounters_snapshot_new();
+	struct itimerval soon = { .it_value.tv_usec = 1 };
+	struct memcounters *handle;
+	uint64_t random = seed();
+
+	reload("period=1ms history=2s series=ddr cpus=0");
+	handle = open_handle(0);
+	sleep_ns(2100 * MS);
+	signal(SIGALRM, dawdle);
+	for (int round = 0; round < 150; round++) {
+		soon.it_value.tv_usec = 20 + (int)(next_random(&random) % 80);
+		setitimer(ITIMER_REAL, &soon, NULL);
+		for (uint64_t end_ns = now_ns() + MS; now_ns() < end_ns;) {
+			const struct memcounters_figure *figure;
+
+			must(memcounters_snapshot_take(handle, snapshot, UINT64_MAX, 0, NULL),
+			     NULL);
+			/* The start of the window comes from the oldest slot. */
+			for_each_figure(figure, snapshot)
+				ASSERT_TRUE(figure->rate > 5e8 && figure->rate < 3e10);
+		}
+	}
 }
 
 TEST_HARNESS_MAIN

@@ -134,6 +134,22 @@ TEST_F(params, loads_with_no_counters_and_says_what_is_missing)
 	EXPECT_EQ(1, run("memcounters status").status);
 }
 
+TEST_F(params, a_power_pmu_with_no_events_is_not_zero_watts)
+{
+	struct outcome outcome;
+	uint64_t start_ns;
+
+	imitate("virtual", "");
+	sleep_ns(SECOND);
+	EXPECT_EQ(1, count_lines(new_log_lines()));
+	start_ns = now_ns();
+	outcome = run("memcounters -i 10");
+	EXPECT_LT(now_ns() - start_ns, SECOND);
+	EXPECT_EQ(1, outcome.status);
+	EXPECT_STREQ("", outcome.out);
+	EXPECT_CONTAINS(outcome.err, "energy.pkg: the power PMU does not offer this event");
+}
+
 TEST_F(params, the_device_is_roots_alone)
 {
 	struct stat node;

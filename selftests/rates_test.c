@@ -5,8 +5,6 @@
 
 #include "support/harness.h"
 
-#define NR_SERIES ((size_t)NR_SOCKETS * SERIES_PER_SOCKET)
-
 MACHINE_FIXTURE(rates)
 
 TEST_F(rates, are_right_over_any_window)

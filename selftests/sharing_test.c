@@ -7,7 +7,6 @@
 #include "support/harness.h"
 
 #define NR_RIVALS 4
-#define NR_SERIES ((size_t)NR_SOCKETS * SERIES_PER_SOCKET)
 
 static int rivals[NR_RIVALS];
 
@@ -90,6 +89,22 @@ TEST_F(sharing, a_channel_that_was_taken_before_the_load_is_missing)
 	reload("");
 	EXPECT_STATUS(memcounters_snapshot_get(measure(open_handle(0), SECOND), 1), UNAVAILABLE,
 		      BUSY);
+}
+
+TEST_F(sharing, rivals_that_came_before_the_load_take_turns_too)
+{
+	struct memcounters *handle;
+
+	unload();
+	open_rivals(false);
+	reload("");
+	handle = open_handle(0);
+	sleep_ns(100 * MS);
+	check_figure(find(measure(handle, SECOND), "ddr.read", 0), MEMCOUNTERS_STATUS_ESTIMATED);
+	close_rivals();
+	sleep_ns(200 * MS);
+	check_figures(take(handle, 100 * MS, 0), NR_SERIES);
+	check_stream(handle, 0.05);
 }
 
 TEST_F(sharing, pinned_counters_stay_exact)

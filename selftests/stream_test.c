@@ -37,7 +37,8 @@ static void seek(int fd, uint64_t time_ns)
 /* Goes to a moment when no sampler is at work, and skips what came before. */
 static void seek_between_ticks(int fd)
 {
-	sleep_ns(jiffy_ns() * 5 / 4 - now_ns() % jiffy_ns());
+	/* Long enough for the kernel to have cleared up after the load. */
+	sleep_ns(jiffy_ns() * 41 / 4 - now_ns() % jiffy_ns());
 	seek(fd, MEMCOUNTERS_SEEK_END);
 }
 

@@ -56,8 +56,13 @@ u64 flow_total(unsigned int socket, enum flow_id id, u64 time_ns);
 void flow_set_rate(unsigned int socket, enum flow_id id, u64 rate);
 void flows_reset(void);
 
+enum misread { MISREAD_BEHIND, MISREAD_TORN, MISREAD_ONES };
+
 void imc_wrap_in(u64 ns);
 void imc_step_back(u64 counts);
+void imc_misread(enum misread how, u64 nr_reads);
+void imc_wipe(u64 unused);
+void imc_zero(void);
 void rapl_wrap_in(u64 ns);
 
 /* This takes the lock itself. Further sockets repeat the first two. */

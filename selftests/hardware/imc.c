@@ -58,6 +58,9 @@ struct counter {
 	u64 value;
 	/* The event's total when @value was last brought up to date. */
 	u64 events_seen;
+	/* What the last read gave, and how many of the next are to be false. */
+	u64 shown;
+	u64 nr_misreads;
 };
 
 static struct channel {
@@ -66,6 +69,8 @@ static struct channel {
 	bool frozen;
 	struct counter counters[NR_COUNTERS];
 } channels[MAX_SOCKETS][NR_CHANNELS];
+
+static enum misread misread;
 
 static u64 events_until(const struct channel *channel, const struct counter *counter, u64 time_ns)
 {
@@ -93,9 +98,25 @@ static void catch_up(const struct channel *channel, struct counter *counter)
 	counter->value &= COUNTER_MASK;
 }
 
+static u64 next_reading(struct counter *counter)
+{
+	if (!counter->nr_misreads)
+		return counter->value;
+	counter->nr_misreads--;
+	switch (misread) {
+	case MISREAD_BEHIND:
+		return (counter->shown - 1000) & COUNTER_MASK;
+	case MISREAD_TORN:
+		return (counter->value + BIT_ULL(32)) & COUNTER_MASK;
+	default:
+		return U64_MAX;
+	}
+}
+
 static u32 read_channel(struct channel *channel, unsigned int offset)
 {
 	unsigned int index = (offset - COUNTER_0) / 8;
+	struct counter *counter;
 
 	if (offset == BOX_CONTROL)
 		return channel->frozen ? BOX_FREEZE : 0;
@@ -103,11 +124,13 @@ static u32 read_channel(struct channel *channel, unsigned int offset)
 		return 0;
 
 	/* Reading the low half latches the high one. */
+	counter = &channel->counters[index];
 	if (offset % 8)
-		return upper_32_bits(channel->counters[index].value);
+		return upper_32_bits(counter->shown);
 	board_statistics.register_reads++;
-	catch_up(channel, &channel->counters[index]);
-	return lower_32_bits(channel->counters[index].value);
+	catch_up(channel, counter);
+	counter->shown = next_reading(counter);
+	return lower_32_bits(counter->shown);
 }
 
 static void write_channel(struct channel *channel, unsigned int offset, u32 value)
@@ -215,7 +238,7 @@ void imc_wrap_in(u64 ns)
 	}
 }
 
-/* Makes the counters of socket 0's channel 0 misbehave, once. */
+/* This and the next two make the counters of socket 0's channel 0 misbehave. */
 void imc_step_back(u64 counts)
 {
 	struct channel *channel = &channels[0][0];
@@ -223,6 +246,29 @@ void imc_step_back(u64 counts)
 
 	for (i = 0; i < NR_COUNTERS; i++)
 		channel->counters[i].value = (channel->counters[i].value - counts) & COUNTER_MASK;
+}
+
+void imc_misread(enum misread how, u64 nr_reads)
+{
+	unsigned int i;
+
+	misread = how;
+	for (i = 0; i < NR_COUNTERS; i++)
+		channels[0][0].counters[i].nr_misreads = nr_reads;
+}
+
+/* As a tool that programs the registers itself does when it exits. */
+void imc_wipe(u64 unused)
+{
+	memset(channels[0][0].counters, 0, sizeof(channels[0][0].counters));
+}
+
+void imc_zero(void)
+{
+	unsigned int i;
+
+	for (i = 0; i < MAX_SOCKETS * NR_CHANNELS; i++)
+		write_channel(&channels[i / NR_CHANNELS][i % NR_CHANNELS], BOX_CONTROL, BOX_RESET);
 }
 
 int __init imc_init(void)

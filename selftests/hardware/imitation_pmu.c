@@ -38,6 +38,14 @@ struct imitated_pmu {
 
 static LIST_HEAD(pmus);
 
+static unsigned int refuse_nth;
+module_param(refuse_nth, uint, 0644);
+MODULE_PARM_DESC(refuse_nth, "Counts down with each new event, and refuses the one that ends it");
+
+static unsigned long long first_count;
+module_param(first_count, ullong, 0644);
+MODULE_PARM_DESC(first_count, "The count with which new events start");
+
 #define to_imitated(p) container_of(p, struct imitated_pmu, pmu)
 
 /* The CPU that counts for @cpu, or nr_cpu_ids if the PMU has no box there. */
@@ -97,7 +105,10 @@ static int event_init(struct perf_event *event)
 		return -EINVAL;
 	if (counting_cpu(imitated, event->cpu) >= min_t(unsigned int, nr_cpu_ids, MAX_CPUS))
 		return -ENODEV;
+	if (refuse_nth && !--refuse_nth)
+		return -EBUSY;
 	event->cpu = counting_cpu(imitated, event->cpu);
+	local64_set(&event->count, first_count);
 
 	for (known = imitated->family->events; known->per; known++) {
 		if (known->config == event->attr.config)
@@ -108,9 +119,11 @@ static int event_init(struct perf_event *event)
 
 static void event_read(struct perf_event *event)
 {
+	unsigned int bits = to_imitated(event->pmu)->family->bits ?: 64;
 	u64 now = counts_now(event);
 
-	local64_add(now - local64_xchg(&event->hw.prev_count, now), &event->count);
+	local64_add((now - local64_xchg(&event->hw.prev_count, now)) & GENMASK_ULL(bits - 1, 0),
+		    &event->count);
 }
 
 static void event_start(struct perf_event *event, int flags)

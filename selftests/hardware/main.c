@@ -8,6 +8,7 @@
 #include <linux/debugfs.h>
 #include <linux/dmi.h>
 #include <linux/module.h>
+#include <linux/suspend.h>
 
 #include "board.h"
 
@@ -45,12 +46,34 @@ DEFINE_DEBUGFS_ATTRIBUTE(rate_operations, get_rate, set_rate, "%llu\n");
 static void reset(u64 unused)
 {
 	flows_reset();
+	imc_misread(MISREAD_ONES, 0);
 }
 
 static void wrap_in_ms(u64 ms)
 {
 	imc_wrap_in(ms * NSEC_PER_MSEC);
 	rapl_wrap_in(ms * NSEC_PER_MSEC);
+}
+
+static void zero(u64 unused)
+{
+	imc_zero();
+	rapl_wrap_in(0);
+}
+
+static void read_behind(u64 nr_reads)
+{
+	imc_misread(MISREAD_BEHIND, nr_reads);
+}
+
+static void read_torn(u64 nr_reads)
+{
+	imc_misread(MISREAD_TORN, nr_reads);
+}
+
+static void read_ones(u64 nr_reads)
+{
+	imc_misread(MISREAD_ONES, nr_reads);
 }
 
 static struct action {
@@ -60,6 +83,11 @@ static struct action {
 	{ "reset", reset },
 	{ "wrap_in_ms", wrap_in_ms },
 	{ "step_back", imc_step_back },
+	{ "zero", zero },
+	{ "wipe", imc_wipe },
+	{ "read_behind", read_behind },
+	{ "read_torn", read_torn },
+	{ "read_ones", read_ones },
 };
 
 static int run_action(void *data, u64 value)
@@ -73,6 +101,16 @@ static int run_action(void *data, u64 value)
 	return 0;
 }
 DEFINE_DEBUGFS_ATTRIBUTE(action_operations, NULL, run_action, "%llu\n");
+
+/* The registers lose their contents in a sleep. */
+static int power_event(struct notifier_block *block, unsigned long event, void *unused)
+{
+	if (event == PM_POST_SUSPEND)
+		run_action(&(struct action){ .run = zero }, 0);
+	return NOTIFY_DONE;
+}
+
+static struct notifier_block power_notifier = { .notifier_call = power_event, .priority = INT_MAX };
 
 static void __init create_files(void)
 {
@@ -112,7 +150,7 @@ static int __init board_init(void)
 	if (err)
 		return err;
 	/* The probes and any bus are in use by now, so the module has to stay. */
-	WARN_ON(imc_init() ?: turns_init());
+	WARN_ON(imc_init() ?: turns_init() ?: register_pm_notifier(&power_notifier));
 	create_files();
 	return 0;
 }

@@ -5,6 +5,8 @@
 
 #include "support.h"
 
+int nr_channels = NR_CHANNELS;
+
 static const char *board_path(const char *file)
 {
 	static char path[128];
@@ -49,8 +51,8 @@ double true_rate(const char *name, int socket, int channel)
 		return rate;
 	if (socket < 0 && strcmp(name, "energy.psys") != 0)
 		rate += socket_rate(name, 1);
-	/* The board gives channel N a share of (N + 5) / 45. */
-	return channel < 0 ? rate : rate * (channel + 5) / 45;
+	/* Channel N has N + 5 shares. */
+	return channel < 0 ? rate : rate * (channel + 5) * 2 / (nr_channels * (nr_channels + 9));
 }
 
 double error_of(const struct memcounters_figure *figure)
@@ -90,4 +92,44 @@ double check_figures(const struct memcounters_snapshot *snapshot, size_t count)
 	if (seen != count)
 		fail("there are %zu figures, not %zu", seen, count);
 	return worst;
+}
+
+/*
+ * Fails if, in the samples not yet read, a total falls, a rate spikes, or one dips
+ * unmarked. The board's rates must not have changed meanwhile.
+ */
+void check_stream(struct memcounters *handle, double tolerance)
+{
+	struct memcounters_snapshot *sample = memcounters_snapshot_new();
+	struct {
+		double truth;
+		uint64_t total;
+	} seen[512] = { 0 }, *known;
+	const struct memcounters_figure *figure;
+	const uint64_t end_ns = now_ns();
+	unsigned int sockets = 0;
+
+	while (memcounters_next(handle, sample, 0, NULL) == 1 &&
+	       memcounters_snapshot_get(sample, 0)->time_ns <= end_ns) {
+		for_each_figure(figure, sample) {
+			double share, slack = tolerance;
+
+			known = &seen[figure->series->id % 512];
+			if (!known->truth)
+				known->truth = true_rate(figure->series->name, figure->socket,
+							 figure->channel);
+			if (figure->series->unit == MEMCOUNTERS_UNIT_MICROJOULES)
+				slack += MS / (double)figure->span_ns;
+			share = figure->rate / known->truth;
+			if (figure->value.total < known->total || share > 1 + slack ||
+			    (share < 1 - slack && figure->status == MEMCOUNTERS_STATUS_OK))
+				fail("sample %" PRIu64 " has %.3f of the true %s on %d, channel %d",
+				     figure->sequence, share, figure->series->name, figure->socket,
+				     figure->channel);
+			known->total = figure->value.total;
+			sockets |= 1U << figure->socket;
+		}
+	}
+	if (sockets != 3)
+		fail("a socket has no samples");
 }

@@ -9,6 +9,9 @@
 #define ON_SOCKET(number) .scope = MEMCOUNTERS_SCOPE_SOCKET, .id = (number)
 #define ON_NODE(number) .scope = MEMCOUNTERS_SCOPE_NODE, .id = (number)
 
+/* The values of enum memcounters_level. */
+enum { UNKNOWN, BELOW, ABOVE };
+
 /* Takes an operation, and any other fields of the request. */
 #define ASK(...) ask((struct request){ .operation = __VA_ARGS__ })
 

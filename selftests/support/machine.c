@@ -130,6 +130,12 @@ void imitate(const char *machine, const char *parameters)
 	reload(parameters);
 }
 
+void imitate_small_server(const char *parameters)
+{
+	imitate("broadwell-de", parameters);
+	nr_channels = 2;
+}
+
 void set_cpu_online(int cpu, bool online)
 {
 	char path[64];
@@ -142,12 +148,12 @@ void set_cpu_online(int cpu, bool online)
 void reset_machine(void)
 {
 	unload();
-	for (int cpu = 1; cpu < NR_CPUS; cpu++)
+	for (int cpu = 1; cpu < NR_CPUS && cpu < sysconf(_SC_NPROCESSORS_CONF); cpu++)
 		set_cpu_online(cpu, true);
 	board_set("reset", 1);
 	rmmod("imitation");
 	/* The board's registers suit only its own topology. */
-	if (sysconf(_SC_NPROCESSORS_ONLN) != NR_CPUS)
+	if (sysconf(_SC_NPROCESSORS_CONF) != NR_CPUS)
 		return;
 	if (access("/sys/module/rapl", F_OK))
 		insmod("rapl", "");
@@ -184,4 +190,31 @@ pid_t sampler_pid(int id)
 	if (count_lines(outcome.out) != 1)
 		fail("not one thread is called memcounters/%d: %s", id, outcome.out);
 	return (pid_t)strtol(outcome.out + strlen("/proc/"), NULL, 10);
+}
+
+/* Fails if the unloaded module has left a device, a thread or a perf event behind. */
+void check_nothing_is_left(void)
+{
+	static const char *const drivers[] = { "imitation", "intel_uncore", "rapl" };
+	char path[64], count;
+
+	if (!access(MEMCOUNTERS_DEVICE, F_OK) || !access("/sys/module/memcounters", F_OK))
+		fail("the module or its device is still there");
+	for (size_t i = 0; i < sizeof(drivers) / sizeof(*drivers); i++) {
+		int fd;
+
+		snprintf(path, sizeof(path), "/sys/module/%s/refcnt", drivers[i]);
+		fd = open(path, O_RDONLY);
+		if (fd >= 0 && (read(fd, &count, 1) != 1 || count != '0' || close(fd)))
+			fail("an event of %s is still open", drivers[i]);
+	}
+	if (*run("grep -s ^memcounters/ /proc/*/comm").out)
+		fail("a sampler is still there");
+}
+
+/* Tests free nothing. The programs that they run are still checked for leaks. */
+const char *__asan_default_options(void); /* NOLINT: the sanitizer names it. */
+const char *__asan_default_options(void) /* NOLINT */
+{
+	return "detect_leaks=0";
 }

@@ -20,6 +20,9 @@
 #define SECOND 1000000000ULL
 #define NR_SOCKETS 2
 #define NR_CHANNELS 6
+#define NR_SERIES ((size_t)NR_SOCKETS * SERIES_PER_SOCKET)
+/* On the small server: two kinds of traffic on two channels, and two of energy. */
+#define SMALL_SERIES_PER_SOCKET 8
 #define NOBODY 65534
 /* On Cascade Lake: four kinds of traffic, by channel and in all, and three of energy. */
 #define SERIES_PER_SOCKET (4 * (NR_CHANNELS + 1) + 3)
@@ -40,18 +43,22 @@ void rmmod(const char *name);
 void unload(void);
 void reload(const char *parameters);
 void imitate(const char *machine, const char *parameters);
+void imitate_small_server(const char *parameters);
 void set_cpu_online(int cpu, bool online);
 void reset_machine(void);
 const char *new_log_lines(void);
 pid_t sampler_pid(int id);
+void check_nothing_is_left(void);
 
 /* board.c: the simulated hardware, which knows the truth. */
+extern int nr_channels;
 uint64_t board_get(const char *file);
 void board_set(const char *file, uint64_t value);
 double true_rate(const char *name, int socket, int channel);
 double error_of(const struct memcounters_figure *figure);
 double check_figure(const struct memcounters_figure *figure, enum memcounters_status status);
 double check_figures(const struct memcounters_snapshot *snapshot, size_t count);
+void check_stream(struct memcounters *handle, double tolerance);
 
 /* reader.c: the library and the device, with errors ending the test. */
 void must(int result, const struct memcounters_error *error);
@@ -78,10 +85,17 @@ struct outcome {
 };
 
 struct outcome run(const char *command);
+int count_lines(const char *text);
+
+/* json.c: the programs' JSON output. */
 json_object *parse_line(const char *text, int line);
 double number_in(json_object *object, const char *key);
 const char *text_in(json_object *object, const char *key);
-int count_lines(const char *text);
+
+/* stress.c: counts and random numbers. */
+unsigned int rounds(unsigned int usually, unsigned int in_a_long_run);
+uint64_t seed(void);
+uint64_t next_random(uint64_t *state);
 
 #define for_each_figure(figure, snapshot) \
 	for (size_t index_ = 0; ((figure) = memcounters_snapshot_get(snapshot, index_)); index_++)

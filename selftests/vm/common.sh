@@ -15,6 +15,7 @@ top=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 	# The kernel whose test harness and style checkers serve for all.
 	tools_kernel=6.12
 	tools=$cache/$tools_kernel/source
+	sanitizers='-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer'
 }
 
 say() {
@@ -32,6 +33,11 @@ as_root() {
 	else
 		sudo "$@"
 	fi
+}
+
+# Downloads packages into the current folder, installing nothing.
+download() {
+	apt-get -qq -o APT::Sandbox::User="$(id -un)" download "$@"
 }
 
 # Runs a command for each kernel at once, and fails if any of them fails.

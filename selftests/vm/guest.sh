@@ -4,7 +4,10 @@
 # Builds the modules for a kernel, and boots guests with them.
 
 # shellcheck disable=SC2034 # used by the scripts that source this file
-all_modules='. module/tests module/clients/example selftests/hardware selftests/client'
+{
+	all_modules='. module/tests module/clients/example selftests/hardware selftests/client'
+	kernel_trouble='WARNING:|BUG:|Oops|Call Trace:|Kernel panic|detected stall|UBSAN|blocked for more'
+}
 
 # Mirrors the sources as links, because Kbuild writes its output beside them.
 stage_sources() {
@@ -57,7 +60,7 @@ add_programs() {
 	shift
 	mkdir -p "$root/usr/bin"
 	cp "$@" "$root/usr/bin"
-	{ ldd "$@" || true; } | awk '/^\t/ { for (i = 1; i <= NF; i++) if ($i ~ /^\//) print $i }' |
+	{ ldd "$@" 2>/dev/null || true; } | awk '/^\t/ { for (i = 1; i <= NF; i++) if ($i ~ /^\//) print $i }' |
 		sort -u | xargs -r cp -L --parents -t "$root"
 }
 
@@ -83,7 +86,7 @@ node() {
 # Prints the options for a topology that the table of machines names.
 topology() {
 	case $1 in
-	tiered)
+	tiered | interleaved)
 		echo '-smp 4,sockets=2,cores=2 -m 1408M'
 		node 0 512 0-1 && node 1 512 2-3 && node 2 256 && node 3 128
 		printf -- '-numa dist,src=%s,dst=%s,val=%s\n' 0 1 21 2 3 28 0 2 28 1 2 17 0 3 24 1 3 24
@@ -93,18 +96,48 @@ topology() {
 		node 0 256 0 && node 1 256 1 && node 2 256 2 && node 3 0 3
 		node 4 256 4-5 && node 5 256 6-7
 		;;
+	single)
+		echo '-smp 1 -m 768M'
+		;;
 	large)
 		echo "-smp sockets=8,cores=${LARGE_CORES:-2} -m 2G"
 		;;
 	esac
 }
 
-# Usage: run_qemu FOLDER KERNEL MACHINE SECONDS
-run_qemu() {
-	local folder=$1 kernel=$2 machine=$3 seconds=$4 cpu clock layout accel
+# Prints an ACPI table that numbers the CPUs of the two sockets in turn, as many servers do.
+interleaved_madt() {
+	local bytes byte sum=0 apic
 
-	read -r _ cpu clock layout < <(grep "^${machine}[[:space:]]" "$vm/machines") ||
-		die "no machine is called '$machine'; see $vm/machines"
+	read -ra bytes < <({
+		# QEMU's own names with a later revision, so that the kernel takes this instead.
+		printf 'APIC\x68\0\0\0\1\0BOCHS BXPC    \2\0\0\0BXPC\1\0\0\0\0\0\xe0\xfe\1\0\0\0'
+		for apic in 0 2 1 3; do
+			printf '\0\x08%b%b\1\0\0\0' "\\x0$apic" "\\x0$apic"
+		done
+		# The I/O APIC, the timer's interrupt, and the NMI pin.
+		printf '\1\x0c\0\0\0\0\xc0\xfe\0\0\0\0\2\x0a\0\0\2\0\0\0\0\0\4\6\xff\0\0\1'
+	} | od -An -v -tu1 | xargs)
+	for byte in "${bytes[@]}"; do
+		sum=$((sum + byte))
+	done
+	bytes[9]=$((-sum & 255))
+	printf '%b' "$(printf '\\x%02x' "${bytes[@]}")"
+}
+
+# Sets cpu, clock, layout and arguments from a machine's row. A number after a slash
+# only tells two guests of one machine apart.
+look_up_machine() {
+	read -r _ cpu clock layout arguments < <(grep "^${1%/*}[[:space:]]" "$vm/machines") ||
+		die "no machine is called '$1'; see $vm/machines"
+}
+
+# Usage: run_qemu FOLDER KERNEL MACHINE SECONDS [QEMU_OPTION]...
+run_qemu() {
+	local folder=$1 kernel=$2 seconds=$4 cpu clock layout arguments accel
+
+	look_up_machine "$3"
+	shift 4
 	read -ra layout < <(topology "$layout" | xargs)
 	accel=(-accel 'tcg,thread=multi')
 	[ "$clock" = real ] || accel=(-accel tcg -icount 'shift=0,sleep=off')
@@ -115,15 +148,25 @@ run_qemu() {
 		-serial "file:$folder/console.log" -serial file:/dev/stdout \
 		-kernel "$cache/$kernel/vmlinuz" -initrd "$folder/initramfs" \
 		-append "console=ttyS0 loglevel=5 panic=-1 oops=panic mitigations=off \
-			maxcpus=1 tsc=reliable no_timer_check cryptomgr.notests" \
-		</dev/null 2>"$folder/qemu.log"
+			maxcpus=1 tsc=reliable no_timer_check cryptomgr.notests $arguments" \
+		"$@" </dev/null 2>"$folder/qemu.log"
+}
+
+# Prints a folder as an initramfs.
+pack() {
+	(cd "$1" && find . -mindepth 1 -printf '%P\n' | cpio --quiet -o -H newc -R 0:0)
 }
 
 # Boots FOLDER/root and prints what its job writes. Arguments as for run_qemu.
 boot() {
-	local folder=$1 attempt status
+	local folder=$1 attempt status cpu clock layout arguments
 
-	(cd "$folder/root" && find . | cpio --quiet -o -H newc -R 0:0) >"$folder/initramfs"
+	look_up_machine "$3"
+	if [ "$layout" = interleaved ]; then
+		mkdir -p "$folder/root/kernel/firmware/acpi"
+		interleaved_madt >"$folder/root/kernel/firmware/acpi/apic.aml"
+	fi
+	pack "$folder/root" >"$folder/initramfs"
 	for attempt in 1 2 3; do
 		status=0
 		run_qemu "$@" | cat || status=$?

@@ -28,7 +28,7 @@ $1 == "==" && $2 == "begin" {
 $1 == "==" && $2 == "end" {
 	ended[program] = 1
 	check_plan(0, program)
-	if ($3 != 0 && !failures)
+	if ($3 != "0" && !failures)
 		verdict("fail", program ": exit status " $3)
 	next
 }

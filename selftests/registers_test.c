@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Registers that wrap, stand still, or give false readings. */
+
+#include "support/client.h"
+#include "support/harness.h"
+
+#define JOULE_IN_COUNTS (1ULL << 32)
+
+MACHINE_FIXTURE(registers)
+
+TEST_F(registers, a_false_reading_is_a_marked_gap_and_no_spike)
+{
+	static const struct {
+		const char *action;
+		uint64_t value;
+	} faults[] = {
+		/* First, while the jump back from all ones is a plausible step. */
+		{ "read_ones", 1 }, { "read_ones", 20 },	 { "read_behind", 1 },
+		{ "read_torn", 1 }, { "step_back", 1ULL << 30 }, { "zero", 1 },
+		{ "wipe", 1 },
+	};
+	struct memcounters *handle;
+
+	unload();
+	board_set("zero", 1);
+	reload("");
+	handle = open_handle(0);
+	ASK(THRESHOLD_REGISTER, MEMCOUNTERS_DDR_READ, ON_SOCKET(0), .high = 21000000000,
+	    .low = 21000000000);
+	for (size_t i = 0; i < ARRAY_SIZE(faults); i++) {
+		struct memcounters_snapshot *before = take(handle, 0, 0);
+		uint32_t seen = ASK(LOOK).seen.nr_changes;
+		struct seen after;
+
+		board_set(faults[i].action, faults[i].value);
+		sleep_ns(200 * MS);
+		EXPECT_STATUS(find(diff(before, take(handle, 0, 0)), "ddr.read", 0), PARTIAL,
+			      REJECTED);
+		check_figures(take(handle, 100 * MS, 0), NR_SERIES);
+		check_stream(handle, 0.05);
+
+		after = ASK(LOOK).seen;
+		EXPECT_GT(after.nr_changes, seen);
+		for (; seen < after.nr_changes; seen++)
+			EXPECT_NE(ABOVE, after.changes[seen % MAX_CHANGES].level);
+	}
+}
+
+TEST_F(registers, a_fault_stays_in_its_channel)
+{
+	struct memcounters *handle = open_handle(0);
+	struct memcounters_snapshot *before = take(handle, 0, 0), *change;
+	const struct memcounters_figure *figure;
+
+	board_set("read_torn", 1);
+	sleep_ns(2 * SECOND);
+	change = diff(before, take(handle, 0, 0));
+	for_each_figure(figure, change) {
+		bool hit = !figure->socket && figure->channel <= 0 &&
+			   figure->series->unit == MEMCOUNTERS_UNIT_BYTES;
+
+		check_figure(figure, hit ? MEMCOUNTERS_STATUS_PARTIAL : MEMCOUNTERS_STATUS_OK);
+	}
+}
+
+TEST_F(registers, energy_that_never_advances_is_never_zero_watts)
+{
+	struct memcounters_snapshot *sample = memcounters_snapshot_new();
+	struct memcounters *handle;
+
+	board_set("socket1/energy.pkg", 0);
+	sleep_ns(2 * MS);
+	reload("");
+	handle = open_handle(0);
+	EXPECT_STATUS(find(measure(handle, 50 * MS), "energy.pkg", 1), UNAVAILABLE, NOT_COUNTING);
+	EXPECT_CONTAINS(run("memcounters -c 1 -i 0.1").out, "the register does not advance");
+	must(memcounters_seek(handle, MEMCOUNTERS_SEEK_OLDEST, NULL), NULL);
+	for (int i = 0; i < 40; i++) {
+		const struct memcounters_figure *energy;
+
+		ASSERT_EQ(1, memcounters_next(handle, sample, 0, NULL));
+		energy = memcounters_snapshot_find(sample, "energy.pkg", 1);
+		EXPECT_TRUE(!energy || energy->status == MEMCOUNTERS_STATUS_UNAVAILABLE);
+	}
+
+	board_set("reset", 1);
+	sleep_ns(200 * MS);
+	check_figures(take(handle, 100 * MS, 0), NR_SERIES);
+}
+
+TEST_F(registers, perfs_own_count_wraps)
+{
+	char count[32];
+
+	imitate_small_server("");
+	snprintf(count, sizeof(count), "%llu", -50 * JOULE_IN_COUNTS);
+	write_file("/sys/module/imitation/parameters/first_count", count);
+	reload("");
+	check_figures(measure(open_handle(0), 2 * SECOND),
+		      (size_t)NR_SOCKETS * SMALL_SERIES_PER_SOCKET);
+}
+
+/* At 20 GB/s these wrap every 13.7 s, and the driver relies on being read. */
+TEST_F_TIMEOUT(registers, narrow_ones_stay_right_for_a_minute_unread, 120)
+{
+	struct memcounters_snapshot *before, *change;
+	struct memcounters *handle;
+
+	imitate("cometlake", "");
+	nr_channels = 1;
+	handle = open_handle(MEMCOUNTERS_OPEN_PASSIVE);
+	before = take(handle, 0, MEMCOUNTERS_SNAPSHOT_NOW);
+	sleep_ns(60 * SECOND);
+	change = diff(before, take(handle, 0, MEMCOUNTERS_SNAPSHOT_NOW));
+	check_figures(change, (size_t)NR_SOCKETS * 6);
+	EXPECT_WITHIN_PERCENT(1200e9, find(change, "ddr.read", 0)->amount);
+	EXPECT_WITHIN_PERCENT(7200e6, find(change, "energy.pkg", 0)->amount);
+	EXPECT_NEAR(60, find(change, "ddr.read", 0)->samples, 2);
+}
+
+TEST_HARNESS_MAIN

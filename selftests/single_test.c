@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A machine that can have only one CPU. */
+
+#include "support/harness.h"
+
+MACHINE_FIXTURE(single)
+
+TEST_F(single, counts_and_unloads)
+{
+	struct memcounters *handle;
+
+	ASSERT_EQ(1, sysconf(_SC_NPROCESSORS_CONF));
+	imitate_small_server("");
+	handle = open_handle(0);
+	check_figures(measure(handle, 200 * MS), SMALL_SERIES_PER_SOCKET);
+	check_figures(take(handle, 100 * MS, MEMCOUNTERS_SNAPSHOT_NOW), SMALL_SERIES_PER_SOCKET);
+	memcounters_close(handle);
+	unload();
+	check_nothing_is_left();
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The programs' JSON output. */
+
+#include "support.h"
+
+/* Parses one line, counted from 0, as strict JSON. */
+json_object *parse_line(const char *text, int line)
+{
+	json_tokener *tokener = json_tokener_new();
+	json_object *object;
+
+	if (line >= count_lines(text))
+		fail("there is no line %d in: %s", line, text);
+	while (line--)
+		text = strchr(text, '\n') + 1;
+	json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
+	object = json_tokener_parse_ex(tokener, text, (int)strcspn(text, "\n"));
+	if (!object)
+		fail("this is not JSON: %s", text);
+	json_tokener_free(tokener);
+	return object;
+}
+
+static json_object *member(json_object *object, const char *key)
+{
+	json_object *value;
+
+	if (!json_object_object_get_ex(object, key, &value))
+		fail("there is no \"%s\" in %s", key, json_object_to_json_string(object));
+	return value;
+}
+
+/* null is NaN. */
+double number_in(json_object *object, const char *key)
+{
+	json_object *value = member(object, key);
+
+	if (json_object_is_type(value, json_type_string))
+		fail("\"%s\" is a string", key);
+	return value ? json_object_get_double(value) : NAN;
+}
+
+const char *text_in(json_object *object, const char *key)
+{
+	json_object *value = member(object, key);
+
+	return value ? json_object_get_string(value) : "null";
+}

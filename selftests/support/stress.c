@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: GPL-2.0
+/* How hard to try, and random numbers that repeat. The test runner sets LONG and SEED. */
+
+#include "support.h"
+
+unsigned int rounds(unsigned int usually, unsigned int in_a_long_run)
+{
+	const char *wanted = getenv("LONG");
+
+	return wanted && *wanted ? in_a_long_run : usually;
+}
+
+uint64_t seed(void)
+{
+	const char *text = getenv("SEED");
+
+	return text ? strtoull(text, NULL, 0) : 1;
+}
+
+/* A linear congruence with Knuth's constants, whose weak low bits are stirred. */
+uint64_t next_random(uint64_t *state)
+{
+	*state = *state * 6364136223846793005ULL + 1442695040888963407ULL;
+	return *state ^ *state >> 33;
+}
