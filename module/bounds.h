@@ -9,6 +9,8 @@
 #define MC_MAX_SERIES_PER_DIE	512
 #define MC_MAX_ADDED_NAMES	32
 #define MC_MAX_FILES		1024
+/* More, for those who can change shared state. */
+#define MC_SPARE_FILES		16
 /* Retired rings that mappings may keep alive before mmap() is refused. */
 #define MC_MAX_RETIRED_RINGS	64
 

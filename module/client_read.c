@@ -112,6 +112,7 @@ static void add_share(struct sum *sum, const struct share *share)
 
 	sum->nr_series++;
 	result->total += reading->value.total;
+	result->epoch += reading->series;
 	if (!quiet && status > result->status) {
 		result->status = status;
 		result->reason = reading->reason;

@@ -62,6 +62,7 @@ int mc_counter_open(struct mc_counter *counter, bool pinned)
 	counter->nearby = perf->event_caps & PERF_EV_CAP_READ_ACTIVE_PKG ||
 			  mc_event_spans_die(perf);
 	counter->opened_cpu = counter->wanted_cpu;
+	counter->home_cpu = perf->cpu;
 	counter->primed = false;
 	counter->estimator = (struct mc_estimator){};
 	return 0;
@@ -74,6 +75,12 @@ void mc_counter_close(struct mc_counter *counter, enum memcounters_reason reason
 		perf_event_release_kernel(counter->perf);
 	counter->perf = NULL;
 	counter->step = mc_step_missing(reason);
+}
+
+/* Whether perf has taken an open event away for good, as when its PMU goes. */
+bool mc_counter_is_dead(const struct mc_counter *counter)
+{
+	return READ_ONCE(counter->perf->state) < PERF_EVENT_STATE_ERROR;
 }
 
 /* Where the event really is, which the driver decides. */
@@ -101,11 +108,10 @@ static bool read_directly(struct mc_counter *counter)
 		 perf->total_time_enabled - perf->total_time_running == counter->waited_ns;
 	if (direct) {
 		perf->pmu->read(perf);
-		counter->latest = (struct mc_counter_reading){
-			.count = local64_read(&perf->count),
-			.waited_ns = counter->waited_ns,
-			.scheduled = true,
-		};
+		counter->latest.count = local64_read(&perf->count);
+		counter->latest.waited_ns = counter->waited_ns;
+		counter->latest.running_ns = 0;
+		counter->latest.scheduled = true;
 	}
 	local_irq_restore(flags);
 	return direct;
@@ -116,6 +122,7 @@ void mc_counter_read(struct mc_counter *counter)
 {
 	struct mc_counter_reading *latest = &counter->latest;
 	u64 enabled_ns;
+	int cpu;
 
 	if (!counter->perf || read_directly(counter))
 		return;
@@ -123,6 +130,9 @@ void mc_counter_read(struct mc_counter *counter)
 	latest->count = perf_event_read_value(counter->perf, &enabled_ns, &latest->running_ns);
 	latest->waited_ns = enabled_ns - latest->running_ns;
 	latest->scheduled = READ_ONCE(counter->perf->state) >= PERF_EVENT_STATE_INACTIVE;
+	cpu = mc_counter_cpu(counter);
+	latest->moved |= cpu != counter->home_cpu;
+	counter->home_cpu = cpu;
 }
 
 /* A pinned event that did not fit stays off until it is enabled again. */
@@ -137,7 +147,7 @@ static void retry_pinned(struct mc_counter *counter, u64 span_ns)
 	}
 }
 
-/* A tool that writes the registers may have cleared the event's selection too. */
+/* A tool that writes the registers may have changed the event's selection too. */
 static void reprogram(struct mc_counter *counter)
 {
 	perf_event_disable(counter->perf);
@@ -171,6 +181,12 @@ void mc_counter_judge(struct mc_counter *counter, u64 span_ns)
 		return;
 	}
 
+	/* A driver whose hotplug callback ran before ours has moved it, and left a gap. */
+	if (latest->moved) {
+		counter->latest.moved = false;
+		counter->primed = false;
+		counter->step = mc_step_missing(MEMCOUNTERS_REASON_OFFLINE);
+	}
 	/* The first reading is a baseline: the step stays missing, as it was. */
 	if (counter->primed) {
 		struct mc_observation seen = {
@@ -180,7 +196,7 @@ void mc_counter_judge(struct mc_counter *counter, u64 span_ns)
 		};
 
 		counter->step = mc_estimate(&counter->estimator, &counter->limits, &seen);
-		if (mc_estimator_went_still(&counter->estimator, &seen))
+		if (mc_estimator_distrusts(&counter->estimator, &counter->step))
 			reprogram(counter);
 	}
 	counter->primed = true;

@@ -27,6 +27,7 @@ struct perf_event;
  * @config: the event's encoding
  * @instance: which of the PMU's CPUs on this die it is for, counted from 0
  * @opened_cpu: the CPU that was asked for when it was opened
+ * @home_cpu: the CPU that it was last seen on
  * @nearby: perf reads it from any CPU of its die with no cross-CPU call
  * @used: during a rebuild, whether some series has it
  * @wanted: during a rebuild, the PMU to have it open on, or NULL
@@ -46,6 +47,7 @@ struct mc_counter {
 		u64 waited_ns;
 		u64 running_ns;
 		bool scheduled;
+		bool moved;
 	} latest;
 	struct mc_estimator estimator;
 	struct mc_step step;
@@ -54,6 +56,7 @@ struct mc_counter {
 	struct mc_config config;
 	unsigned int instance;
 	int opened_cpu;
+	int home_cpu;
 	bool nearby;
 	bool used;
 	const struct mc_pmu *wanted;
@@ -64,6 +67,7 @@ struct mc_counter *mc_counter_get(struct list_head *counters, const struct mc_pm
 				  const struct mc_config *config, unsigned int instance);
 int mc_counter_open(struct mc_counter *counter, bool pinned);
 void mc_counter_close(struct mc_counter *counter, enum memcounters_reason reason);
+bool mc_counter_is_dead(const struct mc_counter *counter);
 int mc_counter_cpu(const struct mc_counter *counter);
 void mc_counter_read(struct mc_counter *counter);
 void mc_counter_judge(struct mc_counter *counter, u64 span_ns);

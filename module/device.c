@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The device node. */
 
+#include <linux/capability.h>
 #include <linux/miscdevice.h>
 #include <linux/module.h>
 
@@ -11,12 +12,13 @@ static atomic_t nr_files;
 
 static int device_open(struct inode *inode, struct file *file)
 {
-	struct mc_stream *stream;
+	unsigned int count = atomic_inc_return(&nr_files);
+	struct mc_stream *stream = ERR_PTR(-EUSERS);
 
-	if (!atomic_add_unless(&nr_files, 1, MC_MAX_FILES))
-		return -EUSERS;
-
-	stream = mc_stream_open();
+	/* Readers cannot lock out whoever may stop the module. */
+	if (count <= MC_MAX_FILES || (count <= MC_MAX_FILES + MC_SPARE_FILES &&
+				      file->f_mode & FMODE_WRITE && perfmon_capable()))
+		stream = mc_stream_open();
 	if (IS_ERR(stream)) {
 		atomic_dec(&nr_files);
 		return PTR_ERR(stream);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Decides what a counter's movement is worth: exact, scaled, or nothing. */
 
+#include <linux/kernel.h>
 #include <linux/time64.h>
 
 #include "arith.h"
@@ -8,6 +9,8 @@
 
 /* Registers move in steps, RAPL's once a millisecond, and sweeps have skew. */
 #define SLACK_NS	(2 * NSEC_PER_MSEC)
+/* A stall must not make a torn read, which is 2^32 counts, look possible. */
+#define MAX_JUDGED_NS	(1250 * NSEC_PER_MSEC)
 /* A shorter run is mostly the cost of switching events, and gives no rate. */
 #define MIN_RUN_NS	(250 * NSEC_PER_USEC)
 /* For how long a rate stands in for a counter that is waiting for its turn. */
@@ -18,11 +21,12 @@
 
 static bool is_impossible(const struct mc_limits *limits, const struct mc_observation *seen)
 {
+	u64 span_ns = min_t(u64, seen->span_ns, MAX_JUDGED_NS);
+
 	/* Dividing by 2^30 rather than 10^9 spares most steps the division. */
-	if (seen->count <= (limits->max_per_second >> 30) * seen->span_ns)
+	if (seen->count <= (limits->max_per_second >> 30) * span_ns)
 		return false;
-	return seen->count > mc_mul_div(limits->max_per_second, seen->span_ns + SLACK_NS,
-					NSEC_PER_SEC);
+	return seen->count > mc_mul_div(limits->max_per_second, span_ns + SLACK_NS, NSEC_PER_SEC);
 }
 
 /*
@@ -39,15 +43,18 @@ static bool is_in_doubt(struct mc_estimator *estimator, const struct mc_observat
 	return seen->count || estimator->doubted_ns <= MAX_DOUBT_NS;
 }
 
+/* The step that ends a standstill may hold all of it, and would be a spike. */
 static bool is_stuck(struct mc_estimator *estimator, const struct mc_observation *seen)
 {
+	bool was_stuck = estimator->still_ns > MAX_STILL_NS;
+
 	if (seen->count) {
 		estimator->advanced = true;
 		estimator->still_ns = 0;
 	} else {
 		estimator->still_ns += seen->ran_ns;
 	}
-	return !estimator->advanced || estimator->still_ns > MAX_STILL_NS;
+	return was_stuck || !estimator->advanced || estimator->still_ns > MAX_STILL_NS;
 }
 
 /* Applies the latest rate to the whole span, so no turn shows as 0 or a spike. */

@@ -46,12 +46,12 @@ static inline struct mc_step mc_step_missing(enum memcounters_reason reason)
 	return (struct mc_step){ 0, MEMCOUNTERS_STATUS_UNAVAILABLE, reason };
 }
 
-/* Whether @seen, just judged, is the first run after an impossible step, and empty. */
-static inline bool mc_estimator_went_still(const struct mc_estimator *estimator,
-					   const struct mc_observation *seen)
+/* Whether the step just judged was impossible, or nothing has moved since one that was. */
+static inline bool mc_estimator_distrusts(const struct mc_estimator *estimator,
+					  const struct mc_step *step)
 {
-	return estimator->doubted_steps == MC_DOUBTED_STEPS && seen->ran_ns &&
-	       estimator->doubted_ns == seen->ran_ns;
+	return step->reason == MEMCOUNTERS_REASON_REJECTED &&
+	       estimator->doubted_steps == MC_DOUBTED_STEPS;
 }
 
 struct mc_step mc_estimate(struct mc_estimator *estimator, const struct mc_limits *limits,

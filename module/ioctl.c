@@ -78,7 +78,9 @@ static int start(struct mc_stream *stream, union argument *argument)
 
 	mc_rebuild_unpause(MC_PAUSE_REQUEST);
 	mc_demand_hold();
-	err = mc_rebuild_now() ?: mc_demand_recent_samples();
+	/* What a rebuild cannot do shows in the statuses, and it is tried again. */
+	mc_rebuild_now();
+	err = mc_demand_recent_samples();
 	mc_demand_release();
 	return err;
 }
@@ -160,22 +162,24 @@ static int remove_event(struct mc_stream *stream, union argument *argument)
 
 static const struct call {
 	unsigned int command;
+	/* Its structure's size when first released, which callers may use for ever. */
+	size_t least_size;
 	int (*function)(struct mc_stream *stream, union argument *argument);
 	bool privileged;
 	/* Its structure goes back to the caller after an error too. */
 	bool explains;
 } calls[] = {
-	CALL(GET_INFO,     get_info),
-	CALL(GET_RINGS,    get_rings),
-	CALL(GET_SERIES,   get_series),
-	CALL(SNAPSHOT,     snapshot),
-	CALL(SET_READER,   set_reader),
-	CALL(SEEK,         seek),
-	CALL(START,        start,        .privileged = true),
-	CALL(STOP,         stop,         .privileged = true),
-	CALL(SET_PERIOD,   set_period,   .privileged = true),
-	CALL(ADD_EVENT,    add_event,    .privileged = true, .explains = true),
-	CALL(REMOVE_EVENT, remove_event, .privileged = true, .explains = true),
+	CALL(GET_INFO,     136, get_info),
+	CALL(GET_RINGS,    24,  get_rings),
+	CALL(GET_SERIES,   24,  get_series),
+	CALL(SNAPSHOT,     32,  snapshot),
+	CALL(SET_READER,   8,   set_reader),
+	CALL(SEEK,         8,   seek),
+	CALL(START,        0,   start,        .privileged = true),
+	CALL(STOP,         0,   stop,         .privileged = true),
+	CALL(SET_PERIOD,   8,   set_period,   .privileged = true),
+	CALL(ADD_EVENT,    424, add_event,    .privileged = true, .explains = true),
+	CALL(REMOVE_EVENT, 424, remove_event, .privileged = true, .explains = true),
 };
 
 static const struct call *find_call(unsigned int command)
@@ -199,7 +203,7 @@ long mc_ioctl(struct file *file, unsigned int command, unsigned long address)
 	if (!call)
 		return -ENOTTY;
 	size = _IOC_SIZE(call->command);
-	if (user_size < size || (user_size && !size))
+	if (user_size < call->least_size || (user_size && !size))
 		return -EINVAL;
 	if (call->privileged && !(file->f_mode & FMODE_WRITE))
 		return -EBADF;

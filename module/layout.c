@@ -3,6 +3,7 @@
 
 #include <linux/ktime.h>
 #include <linux/log2.h>
+#include <linux/mm.h>
 #include <linux/slab.h>
 
 #include "bounds.h"
@@ -138,10 +139,18 @@ struct mc_sampler *mc_layout_add_sampler(int socket, int die)
 	return sampler;
 }
 
+/* As mc_ring_inherit() has it: missing since the clock began, even if it has counted unseen. */
+static void start_series(struct mc_series *series, u64 time_ns)
+{
+	series->value = (struct memcounters_value){ .missing_ns = time_ns };
+	series->divisor = 0;
+}
+
 /* Gives a parked sampler a new ring, with the same history, if its series have changed. */
 int mc_layout_update_ring(struct mc_sampler *sampler)
 {
 	struct mc_ring *old = mc_sampler_own_ring(sampler), *ring;
+	u32 last_id = old->nr_series ? old->series[old->nr_series - 1].id : 0;
 	u32 nr_series = 0, nr_removed = 0;
 	struct mc_series *series, *next;
 
@@ -159,6 +168,8 @@ int mc_layout_update_ring(struct mc_sampler *sampler)
 		if (series->removed) {
 			list_del(&series->node);
 			kfree(series);
+		} else if (series->public.id > last_id) {
+			start_series(series, sampler->swept_ns);
 		}
 	}
 	mc_ring_inherit(ring, old);

@@ -55,7 +55,7 @@ static char *read_file(const struct mc_pmu *pmu, const char *folder,
 		return ERR_PTR(-ENOMEM);
 
 	snprintf(buffer, PAGE_SIZE, PMU_FOLDER "/%s/%s%s%s", pmu->name, folder, name, suffix);
-	file = file_open_root(&sysfs_root, buffer, O_RDONLY, 0);
+	file = mc_open_under(&sysfs_root, buffer, O_RDONLY);
 	length = PTR_ERR_OR_ZERO(file);
 	if (!length) {
 		length = kernel_read(file, buffer, PAGE_SIZE - 1, &position);
@@ -75,27 +75,27 @@ struct listing {
 	int err;
 };
 
-static bool add_entry(struct dir_context *context, const char *name, int length,
-		      loff_t position, u64 inode, unsigned int type)
+static mc_filldir_result add_entry(struct dir_context *context, const char *name, int length,
+				   loff_t position, u64 inode, unsigned int type)
 {
 	struct listing *listing = container_of(context, struct listing, context);
 	struct mc_pmu *pmu;
 
 	if (name[0] == '.' || length >= sizeof(pmu->name))
-		return true;
+		return MC_FILLDIR_GO_ON;
 
 	pmu = kzalloc(sizeof(*pmu), GFP_KERNEL);
-	if (!pmu) {
+	if (pmu) {
+		memcpy(pmu->name, name, length);
+		list_add_tail(&pmu->node, listing->pmus);
+	} else {
 		listing->err = -ENOMEM;
-		return false;
 	}
-	memcpy(pmu->name, name, length);
-	list_add_tail(&pmu->node, listing->pmus);
-	return true;
+	return MC_FILLDIR_GO_ON;
 }
 
 /* Shorter names first, which puts box 2 before box 10. */
-static int compare_names(void *unused, const struct list_head *a, const struct list_head *b)
+static int compare_names(void *unused, mc_sorted_node *a, mc_sorted_node *b)
 {
 	const char *first = list_entry(a, struct mc_pmu, node)->name;
 	const char *second = list_entry(b, struct mc_pmu, node)->name;
@@ -115,7 +115,7 @@ int mc_pmu_list(struct list_head *pmus)
 	struct file *folder;
 	int err;
 
-	folder = file_open_root(&sysfs_root, PMU_FOLDER, O_RDONLY | O_DIRECTORY, 0);
+	folder = mc_open_under(&sysfs_root, PMU_FOLDER, O_RDONLY | O_DIRECTORY);
 	if (IS_ERR(folder))
 		return PTR_ERR(folder);
 	err = iterate_dir(folder, &listing.context);

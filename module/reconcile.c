@@ -88,8 +88,6 @@ static struct mc_series *get_series(struct mc_sampler *sampler, const struct mc_
 	series->quantity = id;
 	series->recipe_id = plan->entries[id].recipe_id;
 	series->absence = MEMCOUNTERS_REASON_NO_SAMPLE;
-	/* As mc_ring_inherit() will have it: missing since the clock began. */
-	series->value.missing_ns = sampler->swept_ns;
 	series->instance = instance;
 	series->public.channel = taken ? highest + 1 : channel;
 	describe(series, sampler, &plan->entries[id], source);
@@ -234,6 +232,8 @@ static int settle_counter(struct mc_counter *counter, enum memcounters_reason pa
 
 	if (counter->perf && counter->wanted && counter->wanted_cpu != counter->opened_cpu)
 		mc_counter_close(counter, MEMCOUNTERS_REASON_OFFLINE);
+	if (counter->perf && mc_counter_is_dead(counter))
+		mc_counter_close(counter, MEMCOUNTERS_REASON_NO_PMU);
 
 	if (pause)
 		mc_counter_close(counter, pause);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The records that read() and the snapshot call hand out. */
 
+#include <linux/mm.h>
 #include <linux/slab.h>
 
 #include "record.h"

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* read(), poll() and SIGIO: the rings as one stream, from each file's position. */
 
+#include <linux/mm.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>

@@ -10,6 +10,10 @@
 #include "pmu.h"
 #include "vet.h"
 
+/* A second's worth, for an event with a built-in name. One PMU may see a whole socket. */
+#define MAX_BYTES	(4000ULL * 1000 * 1000 * 1000)
+#define MAX_MICROJOULES	(20000ULL * 1000 * 1000)
+
 static const struct {
 	const char *prefix;
 	const char *kind;
@@ -180,6 +184,10 @@ static int settle_unit(struct mc_added *added, const struct mc_pmu *pmu,
 		return mc_complain(complaint, -EINVAL, position, "the unit does not suit %s",
 				   spec->name.text);
 	added->quantity.unit = unit;
+	if (built_in)
+		added->recipe.limits[0].max_per_second =
+			mc_mul_div(unit == MEMCOUNTERS_UNIT_BYTES ? MAX_BYTES : MAX_MICROJOULES,
+				   MC_SCALE(1), added->recipe.scale);
 	return 0;
 }
 

@@ -5,14 +5,43 @@
 
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
+#include <linux/version.h>
+
 #include "probed.h"
+
+#if LINUX_VERSION_CODE < KERNEL_VERSION(5, 10, 0)
+#error memcounters needs Linux 5.10 or later
+#elif !defined(CONFIG_PERF_EVENTS)
+#error memcounters needs a kernel with CONFIG_PERF_EVENTS
+#endif
 
 #ifndef MC_HAVE_VM_FLAGS_CLEAR
 #define vm_flags_clear(vma, flags) ((vma)->vm_flags &= ~(flags))
 #endif
 
+#ifdef MC_HAVE_OPEN_ROOT_PATH
+#define mc_open_under(root, name, flags) file_open_root(root, name, flags, 0)
+#else
+#define mc_open_under(root, name, flags) file_open_root((root)->dentry, (root)->mnt, name, flags, 0)
+#endif
+
+#ifdef MC_HAVE_CONST_LIST_SORT
+#define mc_sorted_node const struct list_head
+#else
+#define mc_sorted_node struct list_head
+#endif
+
+/* What a directory's actor returns. */
+#ifdef MC_HAVE_BOOL_FILLDIR
+#define mc_filldir_result	bool
+#define MC_FILLDIR_GO_ON	true
+#else
+#define mc_filldir_result	int
+#define MC_FILLDIR_GO_ON	0
+#endif
+
 #if defined(MC_HAVE_CPU_IS_ISOLATED)
-#define mc_cpu_is_isolated(cpu) cpu_is_isolated(cpu)
+#define mc_cpu_is_isolated(cpu) (cpu_is_isolated(cpu) || !housekeeping_cpu(cpu, HK_TYPE_TICK))
 #elif defined(MC_HAVE_HK_TYPE)
 #define mc_cpu_is_isolated(cpu) \
 	(!housekeeping_cpu(cpu, HK_TYPE_DOMAIN) || !housekeeping_cpu(cpu, HK_TYPE_TICK))

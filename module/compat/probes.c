@@ -35,3 +35,22 @@ enum hk_type probe = HK_TYPE_DOMAIN;
 struct pmu probe = { .scope = PERF_PMU_SCOPE_DIE };
 int probe_capability = PERF_EV_CAP_READ_SCOPE;
 #endif
+
+#ifdef PROBE_OPEN_ROOT_PATH
+#include <linux/fs.h>
+
+struct file *(*probe)(const struct path *root, const char *name, int flags, umode_t mode) =
+	file_open_root;
+#endif
+
+#ifdef PROBE_BOOL_FILLDIR
+#include <linux/fs.h>
+
+static_assert(sizeof(((filldir_t)NULL)(NULL, NULL, 0, 0, 0, 0)) == sizeof(bool));
+#endif
+
+#ifdef PROBE_CONST_LIST_SORT
+#include <linux/list_sort.h>
+
+list_cmp_func_t probe;
+#endif

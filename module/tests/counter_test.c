@@ -55,10 +55,22 @@ static void jitter_is_not_running_time(struct kunit *test)
 	}
 }
 
+static void a_move_to_another_cpu_is_a_gap(struct kunit *test)
+{
+	struct mc_counter *counter = test->priv;
+
+	step_to(counter, 0, 0, 0);
+	counter->latest = (struct mc_counter_reading){ 100, .scheduled = true, .moved = true };
+	mc_counter_judge(counter, 4 * MS);
+	KUNIT_EXPECT_EQ(test, counter->step.reason, MEMCOUNTERS_REASON_OFFLINE);
+	KUNIT_EXPECT_EQ(test, step_to(counter, 4100, 0, 0).count, 4000);
+}
+
 static struct kunit_case cases[] = {
 	KUNIT_CASE(the_first_reading_is_a_baseline),
 	KUNIT_CASE(a_turn_after_direct_reads_is_scaled),
 	KUNIT_CASE(jitter_is_not_running_time),
+	KUNIT_CASE(a_move_to_another_cpu_is_a_gap),
 	{}
 };
 

@@ -121,6 +121,18 @@ static void energy_that_stands_still_is_not_zero_watts(struct kunit *test)
 	for (i = 0; i < 25; i++)
 		EXPECT_STEP(0, 4 * MS, 0, OK, NONE);
 	EXPECT_STEP(0, 4 * MS, 0, UNAVAILABLE, NOT_COUNTING);
+	/* It catches up. */
+	EXPECT_STEP(27 * 500, 4 * MS, 0, UNAVAILABLE, NOT_COUNTING);
+	EXPECT_STEP(500, 4 * MS, 500, OK, NONE);
+}
+
+static void a_torn_read_after_a_stall_is_rejected(struct kunit *test)
+{
+	struct mc_observation seen = { BIT_ULL(32), 5 * SECOND, 5 * SECOND };
+	struct mc_estimator estimator = {};
+
+	KUNIT_EXPECT_EQ(test, mc_estimate(&estimator, &lines, &seen).reason,
+			MEMCOUNTERS_REASON_REJECTED);
 }
 
 static struct kunit_case cases[] = {
@@ -130,6 +142,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(impossible_steps_are_rejected),
 	KUNIT_CASE(a_register_that_stays_false_ends_in_no_spike),
 	KUNIT_CASE(no_run_of_false_readings_gives_a_wrong_step),
+	KUNIT_CASE(a_torn_read_after_a_stall_is_rejected),
 	KUNIT_CASE(energy_that_stands_still_is_not_zero_watts),
 	{}
 };

@@ -70,7 +70,7 @@ enum memcounters_scope {
  * struct memcounters_result - a quantity at a place, over a window
  * @rate: @amount per second; for a latency, the mean in picoseconds
  * @amount: how much @total grew in the window
- * @total: what has been counted since the module was loaded, modulo 2^64
+ * @total: what has been counted so far, modulo 2^64
  * @divisor_amount: for a latency, the requests in the window
  * @span_ns: the window's true length; the longest, of several dies
  * @age_ns: the time since the window's end; the longest, of the dies that
@@ -79,6 +79,8 @@ enum memcounters_scope {
  * @reason: an &enum memcounters_reason
  * @socket: the socket that was measured, or %MEMCOUNTERS_NOWHERE
  * @flags: ``MEMCOUNTERS_RESULT_*``
+ * @epoch: changes when a series behind @total is added, removed or replaced.
+ *	Subtract two totals only if their epochs are equal, or use a cursor.
  * @reserved: for growth
  */
 struct memcounters_result {
@@ -92,7 +94,8 @@ struct memcounters_result {
 	__u32 reason;
 	__s32 socket;
 	__u32 flags;
-	__u64 reserved[2];
+	__u32 epoch;
+	__u32 reserved[3];
 };
 
 #endif /* MEMCOUNTERS_FIGURE_H */
