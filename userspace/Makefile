@@ -9,68 +9,90 @@ CFLAGS ?= -O2 -g
 FLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wmissing-prototypes $(WERROR) \
 	-D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$(VERSION)"' \
 	-Iuapi -Iuserspace/lib -Iuserspace/common
-JSON_CFLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags json-c))
-JSON_LIBS = $(shell pkg-config --libs json-c)
+
+# Each folder is a program. One whose pkg-config packages are missing is left out.
+FOLDERS := cli doctor tier run profile
+NEEDS_cli := json-c
+NEEDS_run := json-c
+NEEDS_profile := json-c libdw
+
+DEBIAN_json-c := libjson-c-dev
+DEBIAN_libdw := libdw-dev
+
+name_of = $(patsubst %-cli,%,memcounters-$(1))
+PACKAGES := $(sort $(foreach folder,$(FOLDERS),$(NEEDS_$(folder))))
+MISSING := $(shell for name in $(PACKAGES); do pkg-config --exists $$name 2>/dev/null || echo $$name; done)
+PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(filter -I%, \
+	$(shell pkg-config --cflags $(filter-out $(MISSING),$(PACKAGES)) 2>/dev/null)))
+libraries = $(if $(1),$(shell pkg-config --libs $(1))) -lm
+lacks = $(filter $(MISSING),$(NEEDS_$(1)))
+PROGRAMS := $(foreach folder,$(FOLDERS),$(call name_of,$(folder)))
+BUILDABLE := $(foreach folder,$(FOLDERS),$(if $(call lacks,$(folder)),,$(call name_of,$(folder))))
 
 objects = $(patsubst %.c,$(OUT)/obj/%.o,$(wildcard $(1)))
 LIBRARY := $(OUT)/lib/libmemcounters.a
 LIBRARY_OBJECTS := $(call objects,userspace/lib/*.c)
-COMMON_OBJECTS := $(call objects,userspace/common/*.c)
-TIER_OBJECTS := $(call objects,userspace/tier/*.c)
-CLI_OBJECTS := $(call objects,userspace/cli/*.c)
+# The programs carry the library with them, so that they run from the tree.
+LINK_WITH := $(if $(SHARED),$(OUT)/lib/libmemcounters.so,$(LIBRARY))
 EXAMPLES := $(patsubst userspace/%.c,$(OUT)/%,$(wildcard userspace/examples/*.c))
 UNIT_TESTS := $(patsubst userspace/tests/%.c,$(OUT)/unit/%,$(wildcard userspace/tests/*_test.c))
 
 .PHONY: programs unit-tests print-flags json-c
 .SECONDARY:
 
-programs: $(OUT)/bin/memcounters $(OUT)/bin/memcounters-tier
-programs: $(OUT)/lib/libmemcounters.so $(EXAMPLES)
+programs: $(BUILDABLE:%=$(OUT)/bin/%) $(LIBRARY) $(OUT)/lib/libmemcounters.so $(EXAMPLES) | json-c
+	@$(foreach folder,$(FOLDERS),$(foreach name,$(call lacks,$(folder)), \
+		echo "$(call name_of,$(folder)) is left out: it needs $(DEBIAN_$(name)).";)) true
 unit-tests: $(UNIT_TESTS)
 
 print-flags:
-	$(info $(FLAGS) $(JSON_CFLAGS))
+	$(info $(FLAGS) $(PACKAGE_CFLAGS))
 
 json-c:
-	@pkg-config --exists json-c || { \
-		echo "json-c is missing: install pkgconf and libjson-c-dev." >&2; exit 1; }
+	@test -z "$(call lacks,cli)" || { \
+		echo "json-c is missing: install pkgconf and $(DEBIAN_json-c)." >&2; exit 1; }
 
-$(CLI_OBJECTS): | json-c
+$(call objects,userspace/common/*.c): | json-c
 $(LIBRARY_OBJECTS): FLAGS += -fPIC -fvisibility=hidden
-$(OUT)/obj/userspace/cli/%.o $(OUT)/obj/userspace/tests/%.o: FLAGS += $(JSON_CFLAGS)
 
 $(OUT)/obj/%.o: %.c VERSION userspace/Makefile
 	@mkdir -p $(@D)
-	$(CC) $(FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(CC) $(FLAGS) $(PACKAGE_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 define link
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(1) $(LDLIBS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $(filter-out %.map,$^) $(1) $(LDLIBS)
 endef
 
-$(LIBRARY): $(LIBRARY_OBJECTS)
+%.a:
 	@mkdir -p $(@D)
 	$(RM) $@
 	$(AR) rcs $@ $^
 
-SHARED := -shared -Wl,-soname,$(SONAME)
-$(OUT)/lib/$(SONAME): $(LIBRARY_OBJECTS)
-	$(call link,$(SHARED))
+$(LIBRARY): $(LIBRARY_OBJECTS)
+$(OUT)/obj/common.a: $(call objects,userspace/common/*.c)
+
+SHARED_FLAGS := -shared -Wl,-soname,$(SONAME),--version-script,userspace/lib/versions.map
+$(OUT)/lib/$(SONAME): $(LIBRARY_OBJECTS) userspace/lib/versions.map
+	$(call link,$(SHARED_FLAGS))
 
 $(OUT)/lib/libmemcounters.so: $(OUT)/lib/$(SONAME)
 	ln -sf $(SONAME) $@
 
-$(OUT)/bin/memcounters: $(CLI_OBJECTS) $(COMMON_OBJECTS) $(LIBRARY)
-	$(call link,$(JSON_LIBS) -lm)
-
-$(OUT)/bin/memcounters-tier: $(TIER_OBJECTS) $(COMMON_OBJECTS) $(LIBRARY)
-	$(call link,-lm)
+# All of a program but its main() is in an archive, for the unit tests too.
+define program
+$(OUT)/obj/$(1).a: $(filter-out %/main.o,$(call objects,userspace/$(1)/*.c))
+$(OUT)/bin/$(call name_of,$(1)): $(OUT)/obj/userspace/$(1)/main.o $(OUT)/obj/$(1).a \
+		$(OUT)/obj/common.a $(LINK_WITH)
+	$$(call link,$$(call libraries,$(NEEDS_$(1))))
+endef
+$(foreach folder,$(FOLDERS),$(eval $(call program,$(folder))))
 
 $(OUT)/examples/%: $(OUT)/obj/userspace/examples/%.o $(LIBRARY)
 	$(call link)
 
-$(OUT)/unit/%: $(OUT)/obj/userspace/tests/%.o $(filter-out %/main.o,$(CLI_OBJECTS) $(TIER_OBJECTS)) \
-		$(COMMON_OBJECTS) $(LIBRARY)
-	$(call link,$(JSON_LIBS) -lm -lcmocka)
+$(OUT)/unit/%: $(OUT)/obj/userspace/tests/%.o $(FOLDERS:%=$(OUT)/obj/%.a) $(OUT)/obj/common.a \
+		$(LIBRARY)
+	$(call link,$(call libraries,$(PACKAGES) cmocka))
 
 -include $(wildcard $(OUT)/obj/*/*.d $(OUT)/obj/*/*/*.d)

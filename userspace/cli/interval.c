@@ -25,27 +25,6 @@ static void put_scaled(json_object *row, const char *key, const struct memcounte
 	put_text(row, key, isnan(rate) ? NULL : format_rate(series, rate, text, sizeof(text)));
 }
 
-static void put_numbers(json_object *row, const struct memcounters_figure *figure, double peak)
-{
-	const struct unit *unit = unit_of(figure->series);
-	int decimals = unit->whole ? 0 : 6;
-
-	put_text(row, "unit", unit->name);
-	if (figure->series->kind == MEMCOUNTERS_KIND_RATIO) {
-		decimals += 3;
-		put_number(row, "value", figure->rate / unit->divisor, decimals);
-	} else {
-		if (figure->status == MEMCOUNTERS_STATUS_UNAVAILABLE)
-			put_text(row, "amount", NULL);
-		else if (unit->whole)
-			put_count(row, "amount", figure->amount);
-		else
-			put_number(row, "amount", (double)figure->amount / unit->divisor, decimals);
-		put_number(row, "rate", figure->rate / unit->divisor, decimals);
-	}
-	put_number(row, "peak", peak / unit->divisor, decimals);
-}
-
 static void put_figure(json_object *row, const struct options *options,
 		       const struct memcounters_figure *figure, double peak)
 {

@@ -13,7 +13,8 @@ static const char help[] =
 	"       memcounters ctl period TIME|jiffy set the time between samples\n"
 	"       memcounters ctl add NAME=PMU/.../ count one more perf event\n"
 	"       memcounters ctl remove NAME       stop counting it\n"
-	"       memcounters WORD [ARGUMENT]...    run memcounters-WORD, such as tier\n"
+	"       memcounters WORD [ARGUMENT]...    run memcounters-WORD: doctor, run,\n"
+	"                                         profile, top, exporter or tier\n"
 	"\n"
 	"  -i, --interval TIME   seconds, or with a unit as in 500ms (default: 1)\n"
 	"  -c, --count N         stop after N intervals (default: never)\n"
@@ -39,18 +40,6 @@ static const struct option long_options[] = {
 	{ NULL, 0, NULL, 0 },
 };
 
-static const char *const groupings[] = {
-	[MEMCOUNTERS_BY_SYSTEM] = "system",
-	[MEMCOUNTERS_BY_SOCKET] = "socket",
-	[MEMCOUNTERS_BY_CHANNEL] = "channel",
-};
-
-static const char *const formats[] = {
-	[FORMAT_TABLE] = "table",
-	[FORMAT_CSV] = "csv",
-	[FORMAT_JSON] = "json",
-};
-
 void show_help(void)
 {
 	print_and_exit(help);
@@ -58,14 +47,12 @@ void show_help(void)
 
 static void apply(int letter, const char *value, struct options *options)
 {
-	int choice;
-
 	switch (letter) {
 	case 'i':
 		options->interval_ns = duration_or_exit("--interval", value);
 		break;
 	case 'c':
-		options->count = count_or_exit(value);
+		options->count = count_or_exit("--count", value, UINT64_MAX);
 		break;
 	case 's':
 		if (options->selection)
@@ -73,16 +60,10 @@ static void apply(int letter, const char *value, struct options *options)
 		options->selection = value;
 		break;
 	case 'b':
-		choice = parse_choice(value, groupings, ARRAY_SIZE(groupings));
-		if (choice < 0)
-			usage_error("--by '%s': use system, socket or channel", value);
-		options->grouping = choice;
+		options->grouping = grouping_or_exit(value);
 		break;
 	case 'f':
-		choice = parse_choice(value, formats, ARRAY_SIZE(formats));
-		if (choice < 0)
-			usage_error("--format '%s': use table, csv or json", value);
-		options->format = choice;
+		options->format = format_or_exit(value);
 		break;
 	default:
 		options->output_path = value;

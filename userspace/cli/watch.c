@@ -9,19 +9,15 @@
 #include <sys/param.h>
 
 #include "cli.h"
+#include "follow.h"
 #include "interval.h"
-
-/* Well within the shortest history, whatever the period is changed to. */
-#define DRAIN_EVERY_NS (NS_PER_SECOND / 2)
 
 struct watch {
 	const struct options *options;
 	struct memcounters *device;
 	struct memcounters_error error;
 	struct memcounters_snapshot *before, *after, *change, *grouped;
-	/* A sample that belongs to the next interval waits here. */
-	struct memcounters_snapshot *sample;
-	bool sample_waiting;
+	struct follower follower;
 	struct peaks peaks;
 };
 
@@ -34,16 +30,6 @@ static void sleep_until(uint64_t time_ns)
 		;
 }
 
-static uint64_t newest_time(const struct memcounters_snapshot *snapshot)
-{
-	const struct memcounters_figure *figure;
-	uint64_t newest = 0;
-
-	for (size_t i = 0; (figure = memcounters_snapshot_get(snapshot, i)); i++)
-		newest = MAX(newest, figure->time_ns);
-	return newest;
-}
-
 static void group(struct watch *watch, const struct memcounters_snapshot *source)
 {
 	check(memcounters_snapshot_group(watch->grouped, source, watch->options->grouping,
@@ -51,31 +37,13 @@ static void group(struct watch *watch, const struct memcounters_snapshot *source
 	      &watch->error);
 }
 
-static void note_sample(struct watch *watch)
-{
-	const struct memcounters_figure *figure = memcounters_snapshot_get(watch->sample, 0);
-
-	if (figure && figure->lost)
-		peaks_add_loss(&watch->peaks, figure->series->ring, figure->lost);
-	group(watch, watch->sample);
-	for (size_t i = 0; (figure = memcounters_snapshot_get(watch->grouped, i)); i++)
-		peaks_add_rate(&watch->peaks, figure);
-}
-
 static void drain_stream(struct watch *watch, uint64_t until_ns)
 {
-	for (;;) {
-		if (!watch->sample_waiting) {
-			int got = memcounters_next(watch->device, watch->sample, 0, &watch->error);
+	const struct memcounters_snapshot *sample;
 
-			check(got, &watch->error);
-			if (!got)
-				return;
-		}
-		watch->sample_waiting = newest_time(watch->sample) > until_ns;
-		if (watch->sample_waiting)
-			return;
-		note_sample(watch);
+	while ((sample = next_sample(&watch->follower, until_ns))) {
+		group(watch, sample);
+		peaks_add_sample(&watch->peaks, watch->grouped);
 	}
 }
 
@@ -107,8 +75,8 @@ static uint64_t watch_interval(struct watch *watch, struct output *output, uint6
 	struct interval interval = { .figures = watch->grouped, .peaks = &watch->peaks };
 	struct memcounters_snapshot *spare = watch->before;
 
-	while (now_ns() + DRAIN_EVERY_NS < end_ns) {
-		sleep_until(now_ns() + DRAIN_EVERY_NS);
+	while (now_ns() + FOLLOW_EVERY_NS < end_ns) {
+		sleep_until(now_ns() + FOLLOW_EVERY_NS);
 		drain_stream(watch, UINT64_MAX);
 	}
 	sleep_until(end_ns);
@@ -137,7 +105,7 @@ static void run(struct watch *watch, struct output *output)
 
 	take(watch, watch->before);
 	start_ns = newest_time(watch->before);
-	check(memcounters_seek(watch->device, start_ns, &watch->error), &watch->error);
+	watch->follower = follow(watch->device, start_ns);
 
 	/* Wake midway between samples, where jitter cannot change their number. */
 	end_ns = start_ns + period_ns / 2;
@@ -149,13 +117,17 @@ static void run(struct watch *watch, struct output *output)
 					  options->interval_ns);
 		start_ns = watch_interval(watch, output, start_ns, end_ns);
 	}
+	end_following(&watch->follower);
 }
 
 int watch_command(const struct options *options)
 {
 	struct watch watch = { .options = options, .device = open_device(0) };
 	struct memcounters_snapshot **snapshots[] = {
-		&watch.before, &watch.after, &watch.change, &watch.grouped, &watch.sample,
+		&watch.before,
+		&watch.after,
+		&watch.change,
+		&watch.grouped,
 	};
 	struct output output;
 

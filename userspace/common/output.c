@@ -3,13 +3,60 @@
 
 #include <assert.h>
 #include <err.h>
+#include <errno.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <unistd.h>
 
+#include "alloc.h"
 #include "output.h"
+#include "program.h"
+#include "text.h"
+#include "words.h"
 
 #define MAX_COLUMNS 24
+
+enum format format_or_exit(const char *text)
+{
+	static const char *const formats[] = {
+		[FORMAT_TABLE] = "table",
+		[FORMAT_CSV] = "csv",
+		[FORMAT_JSON] = "json",
+	};
+	int choice = parse_choice(text, formats, ARRAY_SIZE(formats));
+
+	if (choice < 0)
+		usage_error("--format '%s': use table, csv or json", text);
+	return choice;
+}
+
+/* For a file that is written after a command has run. What it holds stays until then. */
+void check_writable(const char *option, const char *path)
+{
+	char *copy, *folder;
+
+	if (!path)
+		return;
+	if (!strcmp(path, "-"))
+		usage_error("%s -: standard output belongs to the command; name a file", option);
+	copy = made(strdup(path));
+	folder = new_text("%s/", path);
+	if (!access(folder, F_OK))
+		errx(EXIT_FAILURE, "cannot write %s: %s", path, strerror(EISDIR));
+	if (access(path, W_OK) && (errno != ENOENT || !*path || access(dirname(copy), W_OK)))
+		err(EXIT_FAILURE, "cannot write %s", path);
+	free(copy);
+	free(folder);
+}
+
+/* Where a report on a command goes. */
+struct output open_report(const char *path, enum format format)
+{
+	return path ? open_output(path, format) :
+		      (struct output){ stderr, "standard error", format, false };
+}
 
 struct output open_output(const char *path, enum format format)
 {
@@ -33,7 +80,7 @@ void flush_output(const struct output *output)
 void close_output(const struct output *output)
 {
 	flush_output(output);
-	if (fclose(output->file))
+	if (output->file != stderr && fclose(output->file))
 		err(EXIT_FAILURE, "cannot write %s", output->name);
 }
 
@@ -47,12 +94,15 @@ static const char *cell(json_object *report, json_object *row, const char *key)
 	return json_object_get_string(value);
 }
 
-static void write_csv_cell(FILE *file, const char *text, bool last)
+static void write_csv_cell(FILE *file, const char *text, const struct column *column)
 {
 	bool quoted = text && strpbrk(text, ",\"\r\n");
 
 	if (quoted)
 		fputc('"', file);
+	/* A spreadsheet would take such a text for a formula. */
+	if (!column->numeric && text && *text && strchr("=+-@\t\r", *text))
+		fputc('\'', file);
 	for (; text && *text; text++) {
 		if (*text == '"')
 			fputc('"', file);
@@ -60,7 +110,7 @@ static void write_csv_cell(FILE *file, const char *text, bool last)
 	}
 	if (quoted)
 		fputc('"', file);
-	fputc(last ? '\n' : ',', file);
+	fputc(column[1].key ? ',' : '\n', file);
 }
 
 static void write_csv(struct output *output, json_object *report, json_object *rows,
@@ -69,15 +119,14 @@ static void write_csv(struct output *output, json_object *report, json_object *r
 	const struct column *column;
 
 	for (column = columns; !output->header_written && column->key; column++)
-		write_csv_cell(output->file, column->key, !column[1].key);
+		write_csv_cell(output->file, column->key, column);
 	output->header_written = true;
 
 	for (size_t i = 0; i < json_object_array_length(rows); i++) {
 		json_object *row = json_object_array_get_idx(rows, i);
 
 		for (column = columns; column->key; column++)
-			write_csv_cell(output->file, cell(report, row, column->key),
-				       !column[1].key);
+			write_csv_cell(output->file, cell(report, row, column->key), column);
 	}
 }
 
@@ -113,7 +162,10 @@ static void write_table_line(FILE *file, json_object *row, const struct column *
 		if (columns[i].numeric)
 			owed += padding;
 		if (*text) {
-			fprintf(file, "%*s%s", owed, "", text);
+			char *printable = as_printable(text);
+
+			fprintf(file, "%*s%s", owed, "", printable);
+			free(printable);
 			owed = 0;
 		}
 		owed += (columns[i].numeric ? 0 : padding) + 2;

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The highest rate of any one tick, and the samples lost, during an interval. */
 
-#include <err.h>
 #include <math.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "alloc.h"
 #include "peaks.h"
+#include "program.h"
 
 struct peak {
 	struct place {
@@ -46,22 +47,7 @@ static int compare_rings(const void *a, const void *b)
 	return memcmp(a, b, sizeof(uint32_t));
 }
 
-static void *find_or_add(void **tree, const void *item, size_t size,
-			 int (*compare)(const void *, const void *))
-{
-	void **node = tfind(item, tree, compare);
-	void *copy;
-
-	if (node)
-		return *node;
-	copy = malloc(size);
-	if (!copy || !tsearch(memcpy(copy, item, size), tree, compare))
-		errx(EXIT_FAILURE, "out of memory");
-	return copy;
-}
-
-/* Takes a figure of one sample, grouped as the interval's figures will be. */
-void peaks_add_rate(struct peaks *peaks, const struct memcounters_figure *figure)
+static void add_rate(struct peaks *peaks, const struct memcounters_figure *figure)
 {
 	struct peak key = peak_of(figure), *peak;
 
@@ -76,7 +62,7 @@ void peaks_add_rate(struct peaks *peaks, const struct memcounters_figure *figure
 		peak->highest = peak->tick_rate;
 }
 
-void peaks_add_loss(struct peaks *peaks, uint32_t ring, uint64_t lost)
+static void add_loss(struct peaks *peaks, uint32_t ring, uint64_t lost)
 {
 	struct loss key = { .ring = ring };
 	struct loss *loss = find_or_add(&peaks->losses, &key, sizeof(key), compare_rings);
@@ -84,6 +70,17 @@ void peaks_add_loss(struct peaks *peaks, uint32_t ring, uint64_t lost)
 	loss->lost += lost;
 	if (loss->lost > peaks->lost)
 		peaks->lost = loss->lost;
+}
+
+/* Takes one sample, grouped as the interval's figures will be. */
+void peaks_add_sample(struct peaks *peaks, const struct memcounters_snapshot *sample)
+{
+	const struct memcounters_figure *figure = memcounters_snapshot_get(sample, 0);
+
+	if (figure && figure->lost)
+		add_loss(peaks, figure->series->ring, figure->lost);
+	for_each_figure(figure, sample)
+		add_rate(peaks, figure);
 }
 
 /* Returns NaN if no sample of the figure was seen. */

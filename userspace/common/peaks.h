@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef CLI_PEAKS_H
-#define CLI_PEAKS_H
+#ifndef COMMON_PEAKS_H
+#define COMMON_PEAKS_H
 
 #include <memcounters.h>
 
@@ -12,9 +12,8 @@ struct peaks {
 	uint64_t lost;
 };
 
-void peaks_add_rate(struct peaks *peaks, const struct memcounters_figure *figure);
-void peaks_add_loss(struct peaks *peaks, uint32_t ring, uint64_t lost);
+void peaks_add_sample(struct peaks *peaks, const struct memcounters_snapshot *sample);
 double peaks_get(const struct peaks *peaks, const struct memcounters_figure *figure);
 void peaks_clear(struct peaks *peaks);
 
-#endif /* CLI_PEAKS_H */
+#endif /* COMMON_PEAKS_H */

@@ -4,7 +4,9 @@
 #include <err.h>
 #include <string.h>
 
-#include "cli.h"
+#include "problems.h"
+#include "rows.h"
+#include "words.h"
 
 /* Whether a series is not OK, and the first of its name to be so for its reason. */
 bool is_first_with_problem(const struct memcounters *device, size_t index)
@@ -59,18 +61,4 @@ enum memcounters_reason reason_of(const struct memcounters_series *series)
 	if (series->status == MEMCOUNTERS_STATUS_ESTIMATED)
 		return MEMCOUNTERS_REASON_SHARED;
 	return series->reason ? series->reason : MEMCOUNTERS_REASON_NO_SAMPLE;
-}
-
-/* Puts the status and its reason; a table has the reason in plain words. */
-void put_status(json_object *row, enum format format, const struct memcounters_series *series,
-		enum memcounters_status status, enum memcounters_reason reason)
-{
-	char why[PHRASE_SIZE];
-
-	put_text(row, "status", memcounters_status_name(status));
-	if (status == MEMCOUNTERS_STATUS_OK)
-		return;
-	put_text(row, "reason",
-		 format == FORMAT_TABLE ? memcounters_explain(series, reason, why, sizeof(why)) :
-					  memcounters_reason_name(reason));
 }

@@ -3,12 +3,14 @@
 
 #include <err.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
+#include "alloc.h"
 #include "program.h"
 #include "units.h"
 #include "words.h"
@@ -38,7 +40,7 @@ const char *option_name(const struct option *options, int letter)
 	return options->name;
 }
 
-/* getopt_long(), which also deals with -h, -V and mistakes. @letters starts with a colon. */
+/* getopt_long(), which also deals with -h, -V and mistakes. @letters has a colon first. */
 int next_option(int argc, char **argv, const char *letters, const struct option *options,
 		const char *help)
 {
@@ -68,13 +70,29 @@ uint64_t duration_or_exit(const char *what, const char *text)
 	return ns;
 }
 
-uint64_t count_or_exit(const char *text)
+uint64_t count_or_exit(const char *what, const char *text, uint64_t most)
 {
 	uint64_t count;
 
 	if (!parse_whole(text, &count) || !count)
-		usage_error("--count '%s': not a whole number from 1 up", text);
+		usage_error("%s '%s': not a whole number from 1 up", what, text);
+	if (count > most)
+		usage_error("%s '%s': must be at most %" PRIu64, what, text, most);
 	return count;
+}
+
+enum memcounters_grouping grouping_or_exit(const char *text)
+{
+	static const char *const groupings[] = {
+		[MEMCOUNTERS_BY_SYSTEM] = "system",
+		[MEMCOUNTERS_BY_SOCKET] = "socket",
+		[MEMCOUNTERS_BY_CHANNEL] = "channel",
+	};
+	int choice = parse_choice(text, groupings, ARRAY_SIZE(groupings));
+
+	if (choice < 0)
+		usage_error("--by '%s': use system, socket or channel", text);
+	return choice;
 }
 
 void check(int result, const struct memcounters_error *error)
@@ -95,11 +113,7 @@ struct memcounters *open_device(unsigned int flags)
 
 struct memcounters_snapshot *new_snapshot(void)
 {
-	struct memcounters_snapshot *snapshot = memcounters_snapshot_new();
-
-	if (!snapshot)
-		errx(EXIT_FAILURE, "out of memory");
-	return snapshot;
+	return made(memcounters_snapshot_new());
 }
 
 /* Refuses a word that selects nothing, which is likely to be a slip. */

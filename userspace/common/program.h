@@ -9,13 +9,17 @@
 
 #define EXIT_USAGE 2
 
+#define for_each_figure(figure, snapshot) \
+	for (size_t index_ = 0; ((figure) = memcounters_snapshot_get(snapshot, index_)); index_++)
+
 _Noreturn void usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 _Noreturn void print_and_exit(const char *text);
 int next_option(int argc, char **argv, const char *letters, const struct option *options,
 		const char *help);
 const char *option_name(const struct option *options, int letter);
 uint64_t duration_or_exit(const char *what, const char *text);
-uint64_t count_or_exit(const char *text);
+uint64_t count_or_exit(const char *what, const char *text, uint64_t most);
+enum memcounters_grouping grouping_or_exit(const char *text);
 
 void check(int result, const struct memcounters_error *error);
 struct memcounters *open_device(unsigned int flags);

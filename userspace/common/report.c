@@ -6,14 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "alloc.h"
 #include "output.h"
-
-static json_object *made(json_object *object)
-{
-	if (!object)
-		errx(EXIT_FAILURE, "out of memory");
-	return object;
-}
+#include "text.h"
 
 static void put(json_object *object, const char *key, json_object *value)
 {
@@ -24,6 +19,14 @@ static void put(json_object *object, const char *key, json_object *value)
 json_object *new_report(void)
 {
 	return made(json_object_new_object());
+}
+
+json_object *add_object(json_object *report, const char *key)
+{
+	json_object *object = new_report();
+
+	put(report, key, object);
+	return object;
 }
 
 json_object *add_rows(json_object *report, const char *key)
@@ -41,10 +44,30 @@ json_object *add_row(json_object *rows)
 	return made(json_object_array_add(rows, row) ? NULL : row);
 }
 
+static json_object *new_string(const char *text)
+{
+	char *valid = as_utf8(text);
+	json_object *string = made(json_object_new_string(valid));
+
+	free(valid);
+	return string;
+}
+
+void add_text(json_object *array, const char *text)
+{
+	made(json_object_array_add(array, new_string(text)) ? NULL : array);
+}
+
+/* The two objects then share the value. */
+void put_copy(json_object *object, const char *key, json_object *value)
+{
+	put(object, key, json_object_get(value));
+}
+
 /* NULL is null. */
 void put_text(json_object *object, const char *key, const char *text)
 {
-	put(object, key, text ? made(json_object_new_string(text)) : NULL);
+	put(object, key, text ? new_string(text) : NULL);
 }
 
 void put_count(json_object *object, const char *key, uint64_t count)
@@ -78,4 +101,24 @@ void put_number(json_object *object, const char *key, double number, int decimal
 	while (decimals && text[length - 1] == '0' && text[length - 2] != '.')
 		text[--length] = '\0';
 	put(object, key, made(json_object_new_double_s(number, text)));
+}
+
+/* With six significant digits, or all before the point. */
+void put_precise(json_object *object, const char *key, double number)
+{
+	double magnitude = isfinite(number) && number != 0 ? floor(log10(fabs(number))) : 0;
+
+	put_number(object, key, number, (int)fmin(fmax(5 - magnitude, 0), 24));
+}
+
+double get_number(json_object *object, const char *key)
+{
+	json_object *value = json_object_object_get(object, key);
+
+	return value ? json_object_get_double(value) : NAN;
+}
+
+const char *get_text(json_object *object, const char *key)
+{
+	return json_object_get_string(json_object_object_get(object, key));
 }

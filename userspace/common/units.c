@@ -2,6 +2,7 @@
 /* Figures for people: decimal prefixes, so that 1 GB/s is 10^9 bytes a second. */
 
 #include <stdio.h>
+#include <string.h>
 
 #include "units.h"
 #include "words.h"
@@ -20,24 +21,43 @@ const struct unit *unit_of(const struct memcounters_series *series)
 	return series->unit < ARRAY_SIZE(units) ? &units[series->unit] : &unknown;
 }
 
+const char *format_scaled(double number, const char *symbol, char *text, size_t size)
+{
+	static const char *const prefixes[] = {
+		"p", "n", "u", "m", "", "k", "M", "G", "T", "P", "E"
+	};
+	size_t prefix = 4;
+
+	/* Move up before two decimals would round to 1000.00. */
+	for (; number >= 999.995 && prefix + 1 < ARRAY_SIZE(prefixes); prefix++)
+		number /= 1000;
+	for (; *symbol && number > 0 && number < 0.1 && prefix; prefix--)
+		number *= 1000;
+	snprintf(text, size, "%.2f%s%s%s", number, *symbol || *prefixes[prefix] ? " " : "",
+		 prefixes[prefix], symbol);
+	return text;
+}
+
 /* Takes a rate as the library gives it. */
 const char *format_rate(const struct memcounters_series *series, double rate, char *text,
 			size_t size)
 {
-	static const char *const prefixes[] = { "", "k", "M", "G", "T", "P", "E" };
 	const struct unit *unit = unit_of(series);
-	bool ratio = series->kind == MEMCOUNTERS_KIND_RATIO;
-	size_t prefix = 0;
 
-	rate /= unit->divisor;
-	/* Move up before two decimals would round to 1000.00. */
-	while (!ratio && rate >= 999.995 && prefix + 1 < ARRAY_SIZE(prefixes)) {
-		rate /= 1000;
-		prefix++;
-	}
-	snprintf(text, size, "%.2f %s%s", rate, prefixes[prefix],
-		 ratio ? unit->ratio_symbol : unit->rate_symbol);
+	if (series->kind != MEMCOUNTERS_KIND_RATIO)
+		return format_scaled(rate / unit->divisor, unit->rate_symbol, text, size);
+	snprintf(text, size, "%.2f %s", rate / unit->divisor, unit->symbol);
 	return text;
+}
+
+/* By the name that reports give it. */
+const struct unit *unit_called(const char *name)
+{
+	for (size_t i = 0; name && i < ARRAY_SIZE(units); i++) {
+		if (!strcmp(name, units[i].name))
+			return &units[i];
+	}
+	return &units[MEMCOUNTERS_UNIT_COUNTS];
 }
 
 const char *format_duration(double ns, char *text, size_t size)

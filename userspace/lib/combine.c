@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-/* Snapshots made from others: differences in time, and sums over places. */
+/* Snapshots made from others: differences, and sums over time or over places. */
 
 #include <errno.h>
 #include <stdlib.h>
@@ -103,6 +103,58 @@ static enum memcounters_status status_as_member(const struct memcounters_figure 
 		return MEMCOUNTERS_STATUS_PARTIAL;
 	return figure->status == MEMCOUNTERS_STATUS_UNAVAILABLE ? MEMCOUNTERS_STATUS_OK :
 								  figure->status;
+}
+
+static void add_earlier(struct memcounters_figure *figure, const struct memcounters_figure *earlier)
+{
+	static const struct memcounters_figure absent = {
+		.status = MEMCOUNTERS_STATUS_UNAVAILABLE,
+		.reason = MEMCOUNTERS_REASON_NO_SAMPLE,
+	};
+	const struct memcounters_figure *worse;
+
+	if (!earlier)
+		earlier = &absent;
+	figure->span_ns += earlier->span_ns;
+	figure->samples += earlier->samples;
+	if (is_missing(figure) && is_missing(earlier))
+		return;
+
+	worse = status_as_member(earlier) > status_as_member(figure) ? earlier : figure;
+	figure->status = status_as_member(worse);
+	figure->reason = figure->status ? worse->reason : MEMCOUNTERS_REASON_NONE;
+	figure->amount += earlier->amount;
+	figure->divisor_amount += earlier->divisor_amount;
+	mcl_figure_set_rate(figure);
+}
+
+int memcounters_snapshot_add(struct memcounters_snapshot *sum,
+			     const struct memcounters_snapshot *part,
+			     struct memcounters_error *error)
+{
+	struct memcounters_snapshot earlier = *sum;
+	int code;
+
+	if (sum == part || sum->grouped || part->grouped)
+		return mcl_fail(error, EINVAL,
+				"the sum needs a snapshot of its own; group last of all");
+	/* The earlier figures point into their list, so it is kept until they are used. */
+	*sum = (struct memcounters_snapshot){ 0 };
+	code = mcl_snapshot_reset(sum, part->list, error);
+	if (code) {
+		*sum = earlier;
+		return code;
+	}
+	for (sum->count = 0; sum->count < part->count; sum->count++) {
+		struct memcounters_figure *figure = &sum->figures[sum->count];
+
+		*figure = part->figures[sum->count];
+		if (earlier.list)
+			add_earlier(figure, find_id(&earlier, figure->series->id, sum->count));
+	}
+	mcl_list_put(earlier.list);
+	free(earlier.figures);
+	return 0;
 }
 
 static void add_member(struct memcounters_figure *group, const struct memcounters_figure *member)

@@ -3,15 +3,37 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/param.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include "internal.h"
 
 #define KNOWN_FLAGS (MEMCOUNTERS_OPEN_CONTROL | MEMCOUNTERS_OPEN_PASSIVE | MEMCOUNTERS_OPEN_NO_MMAP)
+
+static bool module_is_installed(void)
+{
+	struct utsname kernel = { .release = "" };
+	char path[128], *line = NULL;
+	bool found = false;
+	size_t size = 0;
+	FILE *file;
+
+	uname(&kernel);
+	snprintf(path, sizeof(path), "/lib/modules/%s/modules.dep", kernel.release);
+	file = fopen(path, "re");
+	if (!file)
+		return false;
+	while (!found && getline(&line, &size, file) > 0)
+		found = strstr(line, "/memcounters.ko");
+	free(line);
+	fclose(file);
+	return found;
+}
 
 static const char *open_remedy(int code, bool writing)
 {
@@ -19,14 +41,17 @@ static const char *open_remedy(int code, bool writing)
 	case ENOENT:
 	case ENODEV:
 	case ENXIO:
-		if (access("/sys/module/memcounters", F_OK))
-			return "; the module is not loaded: run 'sudo insmod memcounters.ko'";
-		return "; the module is loaded, so pass the device into this container or chroot";
+		if (!access("/sys/module/memcounters", F_OK))
+			return "; the module is loaded, so pass the device into this container or chroot";
+		if (module_is_installed())
+			return "; the module is not loaded: run 'sudo modprobe memcounters'";
+		return "; the module is not loaded, and not built for this kernel by DKMS: "
+		       "run 'memcounters doctor', or 'sudo insmod memcounters.ko' after 'make'";
 	case EACCES:
 	case EPERM:
 		if (writing)
 			return "; run as root";
-		return "; run as root, or have the administrator grant your group the device";
+		return "; run as root, or have the administrator add you to the group memcounters";
 	case EUSERS:
 		return "; the device is open as often as it can be: close another reader";
 	default:

@@ -28,6 +28,8 @@ extern "C" {
 struct memcounters;
 /* A reusable set of figures. */
 struct memcounters_snapshot;
+/* Named parts of a program's time. */
+struct memcounters_regions;
 
 /**
  * struct memcounters_error - why a call failed
@@ -196,7 +198,7 @@ int memcounters_set_period(struct memcounters *handle, uint64_t period_ns,
  * @specification: "NAME=PMU/TERMS/", in perf's syntax
  * @error: where to say why it failed, or NULL
  *
- * Return: 0, or a negative errno; nothing has then changed.
+ * Return: 0, or a negative errno; nothing has then changed, unless it is -ENOMEM.
  */
 int memcounters_add_event(struct memcounters *handle, const char *specification,
 			  struct memcounters_error *error);
@@ -257,6 +259,21 @@ int memcounters_snapshot_diff(struct memcounters_snapshot *result,
 			      const struct memcounters_snapshot *before,
 			      const struct memcounters_snapshot *after,
 			      struct memcounters_error *error);
+
+/**
+ * memcounters_snapshot_add() - extend a sum by one more window
+ * @sum: a new snapshot, or the result of earlier calls
+ * @part: a later window, not grouped
+ * @error: where to say why it failed, or NULL
+ *
+ * A series is partial if some windows lack it. One that @part lacks has been
+ * removed from the device, and leaves the sum too.
+ *
+ * Return: 0 or a negative errno.
+ */
+int memcounters_snapshot_add(struct memcounters_snapshot *sum,
+			     const struct memcounters_snapshot *part,
+			     struct memcounters_error *error);
 
 /**
  * enum memcounters_grouping - how to group figures; each counts traffic once
@@ -342,6 +359,53 @@ int memcounters_set_batch(struct memcounters *handle, unsigned int samples,
  */
 int memcounters_next(struct memcounters *handle, struct memcounters_snapshot *sample,
 		     int timeout_ms, struct memcounters_error *error);
+
+/**
+ * memcounters_regions_new() - prepare to measure named regions of time
+ * @handle: the handle, which must outlive them
+ *
+ * Return: regions for memcounters_regions_free(), or NULL if out of memory.
+ */
+struct memcounters_regions *memcounters_regions_new(struct memcounters *handle);
+
+/**
+ * memcounters_regions_free() - free regions, and their snapshots
+ * @regions: the regions, or NULL
+ */
+void memcounters_regions_free(struct memcounters_regions *regions);
+
+/**
+ * memcounters_regions_enter() - leave the present region, if any, and enter one
+ * @regions: the regions
+ * @name: the region, whose visits add up; or NULL to enter none
+ * @error: where to say why it failed, or NULL
+ *
+ * The boundary is one reading of the hardware, so regions neither overlap nor
+ * leave a gap. It can take a millisecond.
+ *
+ * Return: 0 or a negative errno.
+ */
+int memcounters_regions_enter(struct memcounters_regions *regions, const char *name,
+			      struct memcounters_error *error);
+
+/**
+ * memcounters_regions_name() - a region's name, in the order of first visits
+ * @regions: the regions
+ * @index: counted from 0
+ *
+ * Return: the name, or NULL past the last.
+ */
+const char *memcounters_regions_name(const struct memcounters_regions *regions, size_t index);
+
+/**
+ * memcounters_regions_get() - the figures of a region's finished visits
+ * @regions: the regions
+ * @name: the region, or NULL for all of them together
+ *
+ * Return: a snapshot that is not grouped, or NULL if there is no such region.
+ */
+const struct memcounters_snapshot *
+memcounters_regions_get(const struct memcounters_regions *regions, const char *name);
 
 /**
  * memcounters_status_name() - a status as a word, such as "partial"

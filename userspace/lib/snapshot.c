@@ -24,24 +24,32 @@ void memcounters_snapshot_free(struct memcounters_snapshot *snapshot)
 	free(snapshot);
 }
 
+static int reserve(struct memcounters_snapshot *snapshot, size_t count,
+		   struct memcounters_error *error)
+{
+	void *figures;
+
+	if (count <= snapshot->capacity)
+		return 0;
+	figures = reallocarray(snapshot->figures, count, sizeof(*snapshot->figures));
+	if (!figures)
+		return mcl_fail_memory(error);
+	snapshot->figures = figures;
+	snapshot->capacity = count;
+	return 0;
+}
+
 /* Empties a snapshot, and makes room for a figure of each series in @list. */
 int mcl_snapshot_reset(struct memcounters_snapshot *snapshot, struct mcl_series_list *list,
 		       struct memcounters_error *error)
 {
+	if (list && reserve(snapshot, list->count, error))
+		return -ENOMEM;
 	snapshot->count = 0;
 	snapshot->grouped = false;
 	if (!list || list == snapshot->list)
 		return 0;
 
-	if (list->count > snapshot->capacity) {
-		void *figures =
-			reallocarray(snapshot->figures, list->count, sizeof(*snapshot->figures));
-
-		if (!figures)
-			return mcl_fail_memory(error);
-		snapshot->figures = figures;
-		snapshot->capacity = list->count;
-	}
 	__atomic_add_fetch(&list->references, 1, __ATOMIC_RELAXED);
 	mcl_list_put(snapshot->list);
 	snapshot->list = list;

@@ -99,21 +99,26 @@ static int wait_for(const struct memcounters *handle, short events, int timeout_
 	return poll(&request, 1, timeout_ms);
 }
 
-/* Whether the mappings supplied this sample, before they had to be given up. */
-static bool was_seen(const struct memcounters *handle, const struct memcounters_record *record)
+/* After the mappings had to be given up: skips what they supplied, and counts loss from there. */
+static bool is_new(struct memcounters *handle, struct memcounters_record *record)
 {
-	for (size_t i = 0; i < handle->info.nr_rings; i++) {
-		if (handle->rings[i].info.id == record->ring)
-			return record->sequence < handle->rings[i].next;
+	for (struct mcl_ring *ring = handle->rings; ring < handle->rings + handle->info.nr_rings;
+	     ring++) {
+		if (ring->info.id != record->ring || ring->next == FIRST_SAMPLE)
+			continue;
+		if (record->sequence < ring->next)
+			return false;
+		record->lost = record->sequence - ring->next;
+		ring->next = FIRST_SAMPLE;
 	}
-	return false;
+	return true;
 }
 
 /* Returns 1 if a record waits in the buffer, 0 if none does, or a negative errno. */
 static int find_record(struct memcounters *handle, struct memcounters_error *error)
 {
 	for (;;) {
-		const struct memcounters_record *record;
+		struct memcounters_record *record;
 		int result = 0;
 
 		if (handle->unread_start == handle->unread_end) {
@@ -125,8 +130,8 @@ static int find_record(struct memcounters *handle, struct memcounters_error *err
 			if (result <= 0)
 				return result;
 		}
-		record = (const void *)(handle->stream_buffer.data + handle->unread_start);
-		if (!was_seen(handle, record))
+		record = (void *)(handle->stream_buffer.data + handle->unread_start);
+		if (is_new(handle, record))
 			return 1;
 		handle->unread_start += record->size;
 	}

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "../cli/output.h"
+#include "output.h"
 #include "units.h"
 #include "unit.h"
 

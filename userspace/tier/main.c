@@ -104,7 +104,7 @@ static void apply_option(struct tier *tier, int letter, const char *value)
 		tier->interval_ns = duration_or_exit("--interval", value);
 		break;
 	case 'c':
-		tier->count = count_or_exit(value);
+		tier->count = count_or_exit("--count", value, UINT64_MAX);
 		break;
 	default:
 		tier->dry_run = true;

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <err.h>
+#include <search.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "alloc.h"
+
+void *made(void *memory)
+{
+	if (!memory)
+		errx(EXIT_FAILURE, "out of memory");
+	return memory;
+}
+
+char *new_text(const char *format, ...)
+{
+	va_list args;
+	char *text;
+	int length;
+
+	va_start(args, format);
+	length = vasprintf(&text, format, args);
+	va_end(args);
+	return made(length < 0 ? NULL : text);
+}
+
+/* Returns the tree's element that is equal to @item, which may be a new copy of it. */
+void *find_or_add(void **tree, const void *item, size_t size, compare_t compare)
+{
+	void **node = tfind(item, tree, compare);
+
+	if (!node)
+		node = made(tsearch(memcpy(made(malloc(size)), item, size), tree, compare));
+	return *node;
+}
+
+/* The room doubles at each power of two, so no capacity need be kept. */
+void *grow(void *array, size_t count, size_t size)
+{
+	if (!(count & (count - 1)))
+		array = made(reallocarray(array, count ? 2 * count : 1, size));
+	memset((char *)array + count * size, 0, size);
+	return array;
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Allocation that ends the program when it fails. */
+#ifndef COMMON_ALLOC_H
+#define COMMON_ALLOC_H
+
+#include <stddef.h>
+
+typedef int (*compare_t)(const void *a, const void *b);
+
+void *made(void *memory) __attribute__((returns_nonnull));
+char *new_text(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+void *find_or_add(void **tree, const void *item, size_t size, compare_t compare);
+void *grow(void *array, size_t count, size_t size);
+
+/* Adds a zeroed element to an array that has only ever grown this way, and returns it. */
+#define APPEND(array, count) ((array) = grow(array, count, sizeof(*(array))), &(array)[(count)++])
+
+#endif /* COMMON_ALLOC_H */

@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Runs a command as if nothing stood between it and whoever started us. */
+
+#include <err.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <grp.h>
+#include <pwd.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "child.h"
+#include "words.h"
+
+#define SIGNALLED 128
+#define EXIT_CANNOT_RUN 126
+#define EXIT_NOT_FOUND 127
+
+static sigset_t original_mask;
+static sighandler_t original_child_handler;
+static struct rlimit original_files;
+static bool interrupted;
+
+/* Call this once, before the first child. Returns a descriptor for handle_signal(). */
+int become_parent(void)
+{
+	static const int passed_on[] = { SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
+					 SIGUSR1, SIGUSR2, SIGALRM, SIGCHLD };
+	sigset_t set;
+	int fd;
+
+	sigemptyset(&set);
+	for (size_t i = 0; i < ARRAY_SIZE(passed_on); i++)
+		sigaddset(&set, passed_on[i]);
+	fd = signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK);
+	if (fd < 0)
+		err(EXIT_FAILURE, "cannot catch signals");
+	sigaddset(&set, SIGPIPE);
+	sigprocmask(SIG_BLOCK, &set, &original_mask);
+	original_child_handler = signal(SIGCHLD, SIG_DFL);
+	/* There will be a perf event for each CPU or thread. */
+	getrlimit(RLIMIT_NOFILE, &original_files);
+	setrlimit(RLIMIT_NOFILE,
+		  &(struct rlimit){ original_files.rlim_max, original_files.rlim_max });
+	return fd;
+}
+
+static bool id_from(const char *variable, uint64_t *id)
+{
+	const char *text = getenv(variable);
+
+	return text && parse_whole(text, id) && *id < (uid_t)-1;
+}
+
+static void become_sudos_caller(void)
+{
+	const struct passwd *user;
+	uint64_t uid, gid;
+
+	if (geteuid() || !getenv("SUDO_UID"))
+		return;
+	if (!id_from("SUDO_UID", &uid) || !id_from("SUDO_GID", &gid))
+		errx(EXIT_CANNOT_RUN, "SUDO_UID and SUDO_GID must be numbers; or give --as-root");
+	user = getpwuid(uid);
+	if ((user ? initgroups(user->pw_name, gid) : setgroups(0, NULL)) || setgid(gid) ||
+	    setuid(uid))
+		err(EXIT_CANNOT_RUN, "cannot become user %u", (unsigned int)uid);
+	if (user) {
+		setenv("HOME", user->pw_dir, true);
+		setenv("USER", user->pw_name, true);
+		setenv("LOGNAME", user->pw_name, true);
+	}
+}
+
+static _Noreturn void become(char *const *command, bool as_root, const int outputs[2], int gate,
+			     int complaint)
+{
+	const pid_t parent = getppid();
+	int code;
+	char go;
+
+	for (int i = 0; outputs && i < 2; i++) {
+		if (outputs[i] >= 0)
+			dup2(outputs[i], STDOUT_FILENO + i);
+	}
+	if (!as_root)
+		become_sudos_caller();
+	/* After the change of user, which clears it. SIGKILL cannot be passed on by hand. */
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	if (read(gate, &go, 1) != 1 || getppid() != parent)
+		_exit(EXIT_CANNOT_RUN);
+
+	setrlimit(RLIMIT_NOFILE, &original_files);
+	signal(SIGCHLD, original_child_handler);
+	sigprocmask(SIG_SETMASK, &original_mask, NULL);
+	execvp(command[0], command);
+	code = errno;
+	_exit(write(complaint, &code, sizeof(code)) < 0 ? EXIT_FAILURE : EXIT_CANNOT_RUN);
+}
+
+/* Forks a child that waits for release_child(). @outputs may replace its stdout and stderr. */
+void prepare_child(struct child *child, char *const *command, bool as_root, const int outputs[2])
+{
+	int gate[2], complaint[2];
+	pid_t pid;
+
+	if (pipe2(gate, O_CLOEXEC) || pipe2(complaint, O_CLOEXEC))
+		err(EXIT_FAILURE, "cannot make a pipe");
+	pid = fork();
+	if (pid < 0)
+		err(EXIT_FAILURE, "cannot start %s", command[0]);
+	if (!pid) {
+		close(gate[1]);
+		become(command, as_root, outputs, gate[0], complaint[1]);
+	}
+	close(gate[0]);
+	close(complaint[1]);
+	*child = (struct child){ pid, command[0], gate[1], complaint[0], 0, false };
+}
+
+/* Returns once the command runs. If it cannot, this ends the program as a shell would. */
+void release_child(struct child *child)
+{
+	int code;
+
+	if (write(child->gate, "", 1) == 1 && read(child->complaint, &code, sizeof(code)) > 0) {
+		errno = code;
+		err(code == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "cannot run %s",
+		    child->name);
+	}
+	close(child->gate);
+	close(child->complaint);
+}
+
+/* Passes a signal on, or notes the child's end. Returns the signal if it was not SIGCHLD. */
+int handle_signal(int signals, struct child *child)
+{
+	struct signalfd_siginfo info;
+	int status;
+
+	if (read(signals, &info, sizeof(info)) != sizeof(info))
+		return 0;
+	if (info.ssi_signo != SIGCHLD) {
+		/* What the terminal sends reaches the child by itself. */
+		bool by_key = info.ssi_code == SI_KERNEL &&
+			      (info.ssi_signo == SIGINT || info.ssi_signo == SIGQUIT);
+
+		interrupted |= info.ssi_signo == SIGINT;
+		if (child->pid && !child->ended && !by_key)
+			kill(child->pid, (int)info.ssi_signo);
+		return (int)info.ssi_signo;
+	}
+	if (child->pid && !child->ended && waitpid(child->pid, &status, WNOHANG) > 0) {
+		child->ended = true;
+		child->status =
+			WIFEXITED(status) ? WEXITSTATUS(status) : SIGNALLED + WTERMSIG(status);
+	}
+	return 0;
+}
+
+/* A shell leaves its loop after Ctrl-C only if its own child died of the signal. */
+void exit_as(int status)
+{
+	sigset_t set;
+
+	if (interrupted && status == SIGNALLED + SIGINT) {
+		sigemptyset(&set);
+		sigaddset(&set, SIGINT);
+		raise(SIGINT);
+		sigprocmask(SIG_UNBLOCK, &set, NULL);
+	}
+	exit(status);
+}

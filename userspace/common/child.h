@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef COMMON_CHILD_H
+#define COMMON_CHILD_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+/* A command that is being measured. */
+struct child {
+	pid_t pid;
+	const char *name;
+	/* The two ends that hold it before exec, and that tell of a failed exec. */
+	int gate;
+	int complaint;
+	/* As a shell would give it, once @ended. */
+	int status;
+	bool ended;
+};
+
+int become_parent(void);
+void prepare_child(struct child *child, char *const *command, bool as_root, const int outputs[2]);
+void release_child(struct child *child);
+int handle_signal(int signals, struct child *child);
+_Noreturn void exit_as(int status);
+
+#endif /* COMMON_CHILD_H */

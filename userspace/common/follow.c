@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The stream of samples, for a program that looks at it now and then. */
+
+#include <sys/param.h>
+
+#include "follow.h"
+#include "program.h"
+
+struct follower follow(struct memcounters *device, uint64_t after_ns)
+{
+	struct memcounters_error error;
+
+	check(memcounters_seek(device, after_ns, &error), &error);
+	return (struct follower){ device, new_snapshot(), false };
+}
+
+/* Returns NULL if no sample that was taken by @until_ns is left. It never waits. */
+const struct memcounters_snapshot *next_sample(struct follower *follower, uint64_t until_ns)
+{
+	struct memcounters_error error;
+
+	if (!follower->waiting) {
+		int got = memcounters_next(follower->device, follower->sample, 0, &error);
+
+		check(got, &error);
+		if (!got)
+			return NULL;
+	}
+	follower->waiting = newest_time(follower->sample) > until_ns;
+	return follower->waiting ? NULL : follower->sample;
+}
+
+void end_following(struct follower *follower)
+{
+	memcounters_snapshot_free(follower->sample);
+}
+
+uint64_t newest_time(const struct memcounters_snapshot *snapshot)
+{
+	const struct memcounters_figure *figure;
+	uint64_t newest = 0;
+
+	for_each_figure(figure, snapshot)
+		newest = MAX(newest, figure->time_ns);
+	return newest;
+}

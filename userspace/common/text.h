@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Users' text, made fit for an output. Each result is for the caller to free. */
+#ifndef COMMON_TEXT_H
+#define COMMON_TEXT_H
+
+char *as_utf8(const char *text);
+char *as_printable(const char *text);
+char *as_command_line(char *const *words);
+
+#endif /* COMMON_TEXT_H */

@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Whether the series are counted, and what keeps one from it. */
+
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "doctor.h"
+#include "program.h"
+
+/* Long enough to see counters take turns, and an energy register stand still. */
+#define WATCH_NS 300000000L
+
+/* Returns a program that has a perf event open, as far as this user can see, or NULL. */
+static const char *find_perf_user(void)
+{
+	const char *found = NULL;
+	glob_t files;
+
+	if (glob("/proc/[0-9]*/fd/*", GLOB_NOSORT, NULL, &files))
+		return NULL;
+	for (size_t i = 0; !found && i < files.gl_pathc; i++) {
+		long pid = strtol(files.gl_pathv[i] + strlen("/proc/"), NULL, 10);
+		char target[32] = "";
+
+		if (readlink(files.gl_pathv[i], target, sizeof(target) - 1) > 0 &&
+		    !strcmp(target, "anon_inode:[perf_event]"))
+			found = text("%s (process %ld)", first_line(text("/proc/%ld/comm", pid)),
+				     pid);
+	}
+	globfree(&files);
+	return found;
+}
+
+static _Noreturn void fail_for_sharing(const char *finding)
+{
+	const char *user = find_perf_user();
+
+	fail("sharing",
+	     text("end the other perf user%s%s, or load the module with a shorter series= list",
+		  user ? ", perhaps " : "", user ? user : ""),
+	     "%s", finding);
+}
+
+static _Noreturn void fail_for_no_pmu(const struct memcounters_series *series)
+{
+	if (!*series->driver)
+		fail("driver", text("load the driver of the %s PMU", series->source),
+		     "%s: there is no such PMU", series->name);
+	if (has_line_with("/proc/cpuinfo", " hypervisor"))
+		fail("machine", "run memcounters on the host, or on a bare-metal instance",
+		     "this is a virtual machine, which has no counters for %s", series->name);
+	if (!exists(text("/sys/module/%s", series->driver)))
+		fail("driver",
+		     text("sudo modprobe %s (if there is no such device, boot a newer kernel)",
+			  series->driver),
+		     "%s needs the driver %s, which is not loaded", series->name, series->driver);
+	fail("cpu", "boot a newer kernel, or look for a firmware setting that hides the counters",
+	     "%s does not offer the %s PMU on this CPU", series->driver, series->source);
+}
+
+static _Noreturn void fail_for(const struct memcounters_figure *figure)
+{
+	static const char *const remedies[] = {
+		[MEMCOUNTERS_REASON_REJECTED] = "end the tool that writes the registers; "
+						"for PCM, set PCM_USE_UNCORE_PERF=1",
+		[MEMCOUNTERS_REASON_NOT_COUNTING] =
+			"look for a firmware setting that turns it off, "
+			"or leave it out of the module's series=",
+		[MEMCOUNTERS_REASON_STOPPED] = "sudo memcounters ctl start",
+		[MEMCOUNTERS_REASON_OFFLINE] = "bring one of that socket's CPUs online",
+		[MEMCOUNTERS_REASON_NO_SAMPLE] = "move real-time tasks off the sampler's CPU, "
+						 "which 'memcounters status' names",
+	};
+	const struct memcounters_series *series = figure->series;
+	const size_t reason = figure->reason;
+	char why[160];
+	const char *finding =
+		text("%s: %s", series->name, memcounters_explain(series, reason, why, sizeof(why)));
+
+	if (reason == MEMCOUNTERS_REASON_SHARED || reason == MEMCOUNTERS_REASON_BUSY)
+		fail_for_sharing(finding);
+	if (reason == MEMCOUNTERS_REASON_NO_PMU)
+		fail_for_no_pmu(series);
+	if (reason == MEMCOUNTERS_REASON_UNSUPPORTED || reason == MEMCOUNTERS_REASON_NO_EVENT)
+		fail("cpu",
+		     text("boot a newer kernel, or name the event: "
+			  "sudo memcounters ctl add %s=PMU/TERMS,scale=N/",
+			  series->name),
+		     "this CPU is not known well enough; %s", finding);
+	fail("counters",
+	     reason < sizeof(remedies) / sizeof(*remedies) && remedies[reason] ?
+		     remedies[reason] :
+		     "see 'memcounters list --by channel'",
+	     "%s", finding);
+}
+
+/* Some figures are as good as their platform allows: combined channels always take turns. */
+static bool is_healthy(const struct memcounters_figure *figure, bool has_total)
+{
+	const struct memcounters_series *series = figure->series;
+
+	return figure->status == MEMCOUNTERS_STATUS_OK ||
+	       figure->reason == MEMCOUNTERS_REASON_NO_REQUESTS ||
+	       (figure->status != MEMCOUNTERS_STATUS_UNAVAILABLE &&
+		(figure->reason == MEMCOUNTERS_REASON_SHARED ||
+		 figure->reason == MEMCOUNTERS_REASON_BUSY) &&
+		series->flags & MEMCOUNTERS_SERIES_COMBINED) ||
+	       (has_total &&
+		(!strcmp(series->name, "ddr.read") || !strcmp(series->name, "ddr.write")));
+}
+
+static struct memcounters_snapshot *watch(struct memcounters *device)
+{
+	static struct memcounters_snapshot *before, *after, *change, *system;
+	const struct timespec pause = { .tv_nsec = WATCH_NS };
+	struct memcounters_error error;
+
+	before = new_snapshot();
+	after = new_snapshot();
+	change = new_snapshot();
+	system = new_snapshot();
+	check(memcounters_snapshot_take(device, before, 0, MEMCOUNTERS_SNAPSHOT_NOW, &error),
+	      &error);
+	nanosleep(&pause, NULL);
+	check(memcounters_snapshot_take(device, after, 0, MEMCOUNTERS_SNAPSHOT_NOW, &error),
+	      &error);
+	check(memcounters_snapshot_diff(change, before, after, &error), &error);
+	check(memcounters_snapshot_group(system, change, MEMCOUNTERS_BY_SYSTEM, &error), &error);
+	return system;
+}
+
+void check_counters(struct memcounters *device)
+{
+	const struct memcounters_snapshot *figures = watch(device);
+	const bool has_total = memcounters_snapshot_find(figures, "ddr.total", MEMCOUNTERS_NOWHERE);
+	const char *platform = memcounters_get_info(device)->platform, *names = "";
+	const struct memcounters_ring_info *ring;
+	const struct memcounters_figure *figure;
+
+	for (size_t i = 0; (figure = memcounters_snapshot_get(figures, i)); i++) {
+		if (!is_healthy(figure, has_total))
+			fail_for(figure);
+		if (figure->status != MEMCOUNTERS_STATUS_UNAVAILABLE)
+			names = text("%s %s", names, figure->series->name);
+	}
+	if (!*names)
+		fail("counters", "load the module with other cpus= and series= parameters",
+		     "nothing is selected for counting");
+	pass("cpu", "%s", *platform ? platform : "not in the catalog");
+	pass("counters", "counting%s", names);
+
+	for (size_t i = 0; (ring = memcounters_get_ring(device, i)); i++) {
+		if (ring->nr_disturbed_cpus)
+			remark("isolation", "each sample disturbs isolated CPU %d",
+			       ring->disturbed_cpu);
+	}
+}

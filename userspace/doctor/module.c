@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: GPL-2.0
+/* From the kernel's headers to the loaded module. */
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "doctor.h"
+
+#define OLDEST_KERNEL "5.10"
+#define RELOAD "sudo rmmod memcounters && sudo modprobe memcounters"
+
+static const char *install(const char *debian_package, const char *other_package)
+{
+	if (exists("/etc/debian_version"))
+		return text("sudo apt install %s", debian_package);
+	return text("install the package %s, or your distribution's equivalent", other_package);
+}
+
+static const char *rebuild(const char *release)
+{
+	const char *version = first_line("/usr/src/memcounters/VERSION");
+
+	if (!*version)
+		return "install the package memcounters-dkms, or run 'sudo make install' in the source";
+	return text("sudo dkms build --force memcounters/%s -k %s && "
+		    "sudo dkms install --force memcounters/%s -k %s",
+		    version, release, version, release);
+}
+
+static void check_kernel(const char *release)
+{
+	if (strverscmp(release, OLDEST_KERNEL) < 0)
+		fail("kernel", "boot a newer kernel", "Linux %s is older than " OLDEST_KERNEL,
+		     release);
+	if (!exists("/proc/sys/kernel/perf_event_paranoid"))
+		fail("kernel", "boot a kernel that has CONFIG_PERF_EVENTS",
+		     "Linux %s has no perf events", release);
+	pass("kernel", "Linux %s", release);
+}
+
+static void check_build(const char *release)
+{
+	const char *magic = installed_module("vermagic");
+	const size_t length = strcspn(magic, " ");
+
+	if (length == strlen(release) && !strncmp(magic, release, length)) {
+		pass("build", "%s is built for this kernel", installed_module("version"));
+		return;
+	}
+	if (!exists(text("/lib/modules/%s/build/Makefile", release)))
+		fail("headers",
+		     install(text("linux-headers-%s", release), text("kernel-devel-%s", release)),
+		     "the module is not built for this kernel, whose headers are missing");
+	if (length)
+		fail("build", rebuild(release), "the installed module was built for Linux %.*s",
+		     (int)length, magic);
+	fail("build", rebuild(release), "the module is not built for this kernel");
+}
+
+static bool signatures_are_enforced(void)
+{
+	const char *lockdown = first_line("/sys/kernel/security/lockdown");
+
+	return *first_line("/sys/module/module/parameters/sig_enforce") == 'Y' ||
+	       (*lockdown && !strstr(lockdown, "[none]"));
+}
+
+static void check_signature(const char *release)
+{
+	static const char ubuntu_key[] = "/var/lib/shim-signed/mok/MOK.der";
+	const char *signer = installed_module("signer");
+	const char *enrol = text("sudo mokutil --import %s, then reboot and choose 'Enroll MOK'",
+				 exists(ubuntu_key) ? ubuntu_key : "/var/lib/dkms/mok.pub");
+
+	if (!signatures_are_enforced())
+		return;
+	if (!*signer)
+		fail("signature", text("%s; then %s", rebuild(release), enrol),
+		     "this kernel loads only signed modules, and the module is not signed");
+	if (geteuid())
+		fail("signature", "sudo memcounters doctor",
+		     "only root can see whether the kernel trusts the key '%s'", signer);
+	if (!has_line_with("/proc/keys", text(" %s: ", signer)))
+		fail("signature", enrol, "the kernel does not trust the key '%s'", signer);
+	pass("signature", "the kernel trusts a key called '%s'", signer);
+	remark("signature", "if the key is rejected all the same: %s", enrol);
+}
+
+static void check_versions(const char *release)
+{
+	const char *loaded = first_line(LOADED_MODULE "/version");
+	const char *installed = installed_module("version");
+
+	if (*installed && strcmp(installed, loaded) != 0)
+		fail("versions", RELOAD, "module %s is loaded, but %s is installed", loaded,
+		     installed);
+	if (!*installed)
+		remark("build", "the module was loaded by hand, and is not installed for Linux %s",
+		       release);
+	if (strcmp(loaded, VERSION) != 0)
+		remark("versions", "the module is %s but the programs are %s; update the older one",
+		       loaded, VERSION);
+	pass("module", "%s is loaded", loaded);
+}
+
+void check_module(void)
+{
+	struct utsname kernel = { .release = "" };
+
+	uname(&kernel);
+	check_kernel(kernel.release);
+	if (exists(LOADED_MODULE)) {
+		check_versions(kernel.release);
+		return;
+	}
+	check_build(kernel.release);
+	check_signature(kernel.release);
+	fail("module", "sudo modprobe memcounters (if that fails, 'sudo dmesg' says why)",
+	     "the module is not loaded");
+}

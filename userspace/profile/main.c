@@ -1,0 +1,213 @@
+// SPDX-License-Identifier: GPL-2.0
+/* memcounters-profile: which of a command's functions ran while the traffic flowed. */
+
+#include <err.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <time.h>
+
+#include "child.h"
+#include "follow.h"
+#include "problems.h"
+#include "profile.h"
+#include "program.h"
+
+#define DEFAULT_SELECTION "ddr,pmm,hbm,cxl,energy.pkg"
+#define LOOK_EVERY_MS 50
+/* A record can reach its ring this long after the time that it bears. */
+#define RECORD_DELAY_NS (NS_PER_SECOND / 100)
+/* No sample of a running sampler reaches further back. */
+#define KEEP_HITS_NS (3 * NS_PER_SECOND)
+
+static const char help[] =
+	"Usage: memcounters profile [OPTION]... -- COMMAND [ARGUMENT]...\n"
+	"Share the memory traffic and energy among the command's functions, by when they ran.\n"
+	"\n"
+	"  -F, --frequency HZ    how often to sample each running thread (default: 997)\n"
+	"      --sort MEASURE    bytes or joules, which also weighs the stacks (default: bytes)\n"
+	"  -n, --top N           show so many functions (default: 20)\n"
+	"      --folded FILE     write the stacks there, for flame-graph tools\n"
+	"  -s, --series LIST     what to share (default: " DEFAULT_SELECTION ")\n"
+	"      --pages N         the size of each CPU's ring, a power of two (default: 128)\n"
+	"      --as-root         under sudo, do not go back to the invoking user\n"
+	"  -f, --format FORMAT   table, csv or json (default: table)\n"
+	"  -o, --output FILE     write there instead of to standard error\n"
+	"  -h, --help            show this help\n"
+	"  -V, --version         show the version\n"
+	"\n"
+	"The exit status is the command's, or 127 if it is not found.\n";
+
+static const struct option long_options[] = {
+	{ "frequency", required_argument, NULL, 'F' }, { "sort", required_argument, NULL, 'S' },
+	{ "top", required_argument, NULL, 'n' },       { "folded", required_argument, NULL, 'G' },
+	{ "series", required_argument, NULL, 's' },    { "pages", required_argument, NULL, 'P' },
+	{ "as-root", no_argument, NULL, 'R' },	       { "format", required_argument, NULL, 'f' },
+	{ "output", required_argument, NULL, 'o' },    { "help", no_argument, NULL, 'h' },
+	{ "version", no_argument, NULL, 'V' },	       { NULL, 0, NULL, 0 },
+};
+
+static void apply(int letter, const char *value, struct profile *profile)
+{
+	static const char *const measures[] = { [BYTES] = "bytes", [ENERGY] = "joules" };
+	int choice;
+
+	switch (letter) {
+	case 'F':
+		profile->frequency = count_or_exit("--frequency", value, 100000);
+		break;
+	case 'S':
+		choice = parse_choice(value, measures, ARRAY_SIZE(measures));
+		if (choice < 0)
+			usage_error("--sort '%s': use bytes or joules", value);
+		profile->order = choice;
+		break;
+	case 'n':
+		profile->nr_shown = count_or_exit("--top", value, UINT64_MAX);
+		break;
+	case 'G':
+		profile->folded_path = value;
+		break;
+	case 's':
+		profile->sharing.selection = value;
+		break;
+	case 'P':
+		profile->nr_pages = count_or_exit("--pages", value, 65536);
+		if (!powerof2(profile->nr_pages))
+			usage_error("--pages '%s': not a power of two", value);
+		break;
+	case 'R':
+		profile->as_root = true;
+		break;
+	case 'f':
+		profile->format = format_or_exit(value);
+		break;
+	default:
+		profile->output_path = value;
+	}
+}
+
+static void parse_command_line(int argc, char **argv, struct profile *profile)
+{
+	int letter;
+
+	/* A prime, so that hits do not keep step with the samples. */
+	*profile = (struct profile){ .frequency = 997, .nr_pages = 128, .nr_shown = 20 };
+	while ((letter = next_option(argc, argv, "+:F:n:s:f:o:hV", long_options, help)) != -1)
+		apply(letter, optarg, profile);
+	profile->command = argv + optind;
+	if (!*profile->command)
+		usage_error("a command is missing, as in 'memcounters profile -- make'");
+	check_writable("--output", profile->output_path);
+	check_writable("--folded", profile->folded_path);
+	profile->sharing.gap_ns = NS_PER_SECOND / profile->frequency;
+}
+
+/* Energy domains overlap, so they cannot be added. */
+static void check_series(const struct memcounters *device, struct sharing *sharing)
+{
+	const struct memcounters_series *series;
+	const char *energy = NULL;
+
+	check_selection(device, sharing->selection);
+	if (!sharing->selection)
+		sharing->selection = DEFAULT_SELECTION;
+	for (size_t i = 0; (series = memcounters_get_series(device, i)); i++) {
+		if (series->unit != MEMCOUNTERS_UNIT_MICROJOULES ||
+		    !is_selected(sharing->selection, series->name))
+			continue;
+		if (energy && strcmp(energy, series->name) != 0)
+			usage_error("--series has both %s and %s; choose one kind of energy",
+				    energy, series->name);
+		energy = series->name;
+	}
+	if (complain_if_nothing_measured(device, sharing->selection))
+		exit(EXIT_FAILURE);
+}
+
+static void note_record(const struct record *record, void *context)
+{
+	struct profile *profile = context;
+	const struct {
+		uint64_t id, count;
+	} *lost = (const void *)(record->header + 1);
+
+	switch (record->header->type) {
+	case PERF_RECORD_SAMPLE:
+		add_hit(&profile->sharing, record->stamp.time_ns, record->socket, stack_of(record));
+		break;
+	case PERF_RECORD_LOST:
+		profile->nr_lost += lost->count;
+		break;
+	case PERF_RECORD_THROTTLE:
+		profile->nr_throttles++;
+		break;
+	default:
+		note_task_record(record);
+	}
+}
+
+static void catch_up(struct profile *profile, struct follower *follower, uint64_t until_ns)
+{
+	const struct memcounters_snapshot *sample;
+	const struct memcounters_figure *figure;
+
+	drain_tap(&profile->tap, until_ns, note_record, profile);
+	while ((sample = next_sample(follower, until_ns))) {
+		figure = memcounters_snapshot_get(sample, 0);
+		profile->nr_lost_figures += figure ? figure->lost : 0;
+		for_each_figure(figure, sample)
+			share_figure(&profile->sharing, figure);
+	}
+	forget_hits(&profile->sharing, until_ns - MIN(until_ns, KEEP_HITS_NS));
+}
+
+static void measure(struct profile *profile, struct memcounters *device)
+{
+	const uint64_t period_ns = memcounters_get_info(device)->period_ns;
+	struct pollfd signals = { become_parent(), POLLIN, 0 };
+	struct follower follower;
+	uint64_t start_ns, end_ns, nr_lost;
+	struct child child;
+
+	prepare_child(&child, profile->command, profile->as_root, NULL);
+	open_tap(&profile->tap, child.pid, profile->frequency, profile->nr_pages);
+	start_ns = now_ns();
+	follower = follow(device, start_ns);
+	release_child(&child);
+
+	while (!child.ended) {
+		if (poll(&signals, 1, LOOK_EVERY_MS) > 0)
+			handle_signal(signals.fd, &child);
+		else
+			catch_up(profile, &follower, now_ns() - RECORD_DELAY_NS);
+	}
+	/* The sample that covers the last hits is still to be taken. */
+	end_ns = now_ns();
+	poll(NULL, 0, (int)((period_ns + RECORD_DELAY_NS) / 1000000));
+	catch_up(profile, &follower, end_ns + period_ns);
+
+	profile->exit_status = child.status;
+	profile->length_ns = end_ns - start_ns;
+	nr_lost = close_tap(&profile->tap);
+	profile->nr_lost = MAX(profile->nr_lost, nr_lost);
+	end_following(&follower);
+}
+
+int main(int argc, char **argv)
+{
+	struct memcounters *device;
+	struct profile profile;
+
+	parse_command_line(argc, argv, &profile);
+	device = open_device(0);
+	check_series(device, &profile.sharing);
+	measure(&profile, device);
+	memcounters_close(device);
+
+	write_summary(&profile);
+	if (profile.folded_path)
+		write_folded(&profile);
+	end_sharing(&profile.sharing);
+	exit_as(profile.exit_status);
+}

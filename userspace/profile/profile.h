@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PROFILE_H
+#define PROFILE_H
+
+#include "output.h"
+#include "sharing.h"
+
+struct profile {
+	char **command;
+	bool as_root;
+	uint64_t frequency, nr_pages, nr_shown;
+	enum measure order;
+	enum format format;
+	const char *output_path, *folded_path;
+
+	struct tap tap;
+	struct sharing sharing;
+	int exit_status;
+	uint64_t length_ns;
+	/* Of perf's records, of the module's samples, and how often perf slowed down. */
+	uint64_t nr_lost, nr_lost_figures, nr_throttles;
+};
+
+/* summary.c */
+void write_summary(const struct profile *profile);
+void write_folded(const struct profile *profile);
+
+#endif /* PROFILE_H */

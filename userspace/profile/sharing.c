@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Attribution by time: an equal part of each sample for each hit on its socket. */
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "alloc.h"
+#include "sharing.h"
+#include "words.h"
+
+/* Samples can be more frequent than hits, so those between two hits go to the second. */
+struct debt {
+	uint32_t series;
+	uint64_t since_ns;
+	struct share owed;
+};
+
+static int compare_series(const void *first, const void *second)
+{
+	const struct debt *a = first, *b = second;
+
+	return (a->series > b->series) - (a->series < b->series);
+}
+
+/* Hits must come in order of time. */
+void add_hit(struct sharing *sharing, uint64_t time_ns, int socket, struct stack *stack)
+{
+	*APPEND(sharing->hits, sharing->nr_hits) = (struct hit){ time_ns, socket, stack };
+	stack->share.samples++;
+	stack->leaf->self.samples++;
+	sharing->nr_samples++;
+}
+
+static size_t first_hit_after(const struct sharing *sharing, uint64_t time_ns)
+{
+	size_t low = 0, high = sharing->nr_hits;
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+
+		if (sharing->hits[middle].time_ns > time_ns)
+			high = middle;
+		else
+			low = middle + 1;
+	}
+	return low;
+}
+
+void forget_hits(struct sharing *sharing, uint64_t before_ns)
+{
+	size_t first = first_hit_after(sharing, before_ns);
+
+	sharing->nr_hits -= first;
+	if (first)
+		memmove(sharing->hits, sharing->hits + first,
+			sharing->nr_hits * sizeof(*sharing->hits));
+}
+
+static void credit(struct share *share, const struct share *amount, double part)
+{
+	share->bytes += amount->bytes * part;
+	share->microjoules += amount->microjoules * part;
+}
+
+/* A figure that belongs to no socket is shared among the hits on all. */
+static bool concerns(const struct hit *hit, const struct memcounters_figure *figure)
+{
+	return figure->socket == MEMCOUNTERS_NOWHERE || figure->socket == hit->socket;
+}
+
+static bool pay(struct sharing *sharing, const struct memcounters_figure *figure,
+		const struct share *owed)
+{
+	const size_t first = first_hit_after(sharing, figure->time_ns - figure->span_ns);
+	const size_t end = first_hit_after(sharing, figure->time_ns);
+	double count = 0;
+
+	for (size_t i = first; i < end; i++)
+		count += concerns(&sharing->hits[i], figure);
+	for (size_t i = first; i < end; i++) {
+		struct stack *stack = sharing->hits[i].stack;
+
+		if (!concerns(&sharing->hits[i], figure))
+			continue;
+		credit(&stack->share, owed, 1 / count);
+		credit(&stack->leaf->self, owed, 1 / count);
+	}
+	if (count) {
+		credit(&sharing->attributed, owed, 1);
+		credit(&sharing->unattributed, owed, -1);
+	}
+	return count;
+}
+
+/* Takes one sample of one series. All hits up to its end must have been added. */
+void share_figure(struct sharing *sharing, const struct memcounters_figure *figure)
+{
+	const struct memcounters_series *series = figure->series;
+	const bool bytes = series->unit == MEMCOUNTERS_UNIT_BYTES;
+	const struct share amount = { bytes ? (double)figure->amount : 0,
+				      bytes ? 0 : (double)figure->amount, 0 };
+	const struct debt key = { .series = series->id };
+	const uint64_t from_ns = figure->time_ns - figure->span_ns;
+	struct debt *debt;
+
+	if (figure->channel != MEMCOUNTERS_NOWHERE ||
+	    !is_selected(sharing->selection, series->name) ||
+	    (!bytes && series->unit != MEMCOUNTERS_UNIT_MICROJOULES))
+		return;
+	/* Where ddr.total stands in for them, reads and writes are not missing. */
+	if (figure->reason != MEMCOUNTERS_REASON_UNSUPPORTED)
+		sharing->statuses[bytes ? BYTES : ENERGY][figure->status]++;
+	credit(&sharing->unattributed, &amount, 1);
+
+	debt = find_or_add(&sharing->debts, &key, sizeof(key), compare_series);
+	/* After longer than a gap, the command was not running on this socket. */
+	if (!debt->since_ns || from_ns - debt->since_ns > sharing->gap_ns + sharing->gap_ns / 2)
+		*debt = (struct debt){ .series = series->id, .since_ns = from_ns };
+	credit(&debt->owed, &amount, 1);
+	if (pay(sharing, figure, &debt->owed))
+		*debt = key;
+}
+
+enum memcounters_status status_of_measure(const struct sharing *sharing, enum measure measure)
+{
+	const uint64_t *counts = sharing->statuses[measure];
+
+	if (!counts[MEMCOUNTERS_STATUS_OK] && !counts[MEMCOUNTERS_STATUS_ESTIMATED] &&
+	    !counts[MEMCOUNTERS_STATUS_PARTIAL])
+		return MEMCOUNTERS_STATUS_UNAVAILABLE;
+	if (counts[MEMCOUNTERS_STATUS_PARTIAL] || counts[MEMCOUNTERS_STATUS_UNAVAILABLE])
+		return MEMCOUNTERS_STATUS_PARTIAL;
+	return counts[MEMCOUNTERS_STATUS_ESTIMATED] ? MEMCOUNTERS_STATUS_ESTIMATED :
+						      MEMCOUNTERS_STATUS_OK;
+}
+
+void end_sharing(struct sharing *sharing)
+{
+	tdestroy(sharing->debts, free);
+	free(sharing->hits);
+}

@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: GPL-2.0
+/* From a place in a file to a function, through libdw. */
+
+#include <dlfcn.h>
+#include <elfutils/libdwfl.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "alloc.h"
+#include "symbols.h"
+
+struct file {
+	const char *path;
+	bool opened;
+	Dwfl *session;
+	Dwfl_Module *module;
+	/* Of &struct place. */
+	void *places;
+};
+
+struct place {
+	uint64_t offset;
+	struct function *function;
+};
+
+static void *files, *functions;
+static struct function **listed;
+static size_t nr_listed;
+
+static int compare_files(const void *a, const void *b)
+{
+	return strcmp(((const struct file *)a)->path, ((const struct file *)b)->path);
+}
+
+static int compare_places(const void *first, const void *second)
+{
+	const struct place *a = first, *b = second;
+
+	return (a->offset > b->offset) - (a->offset < b->offset);
+}
+
+static int compare_functions(const void *first, const void *second)
+{
+	const struct function *a = first, *b = second;
+	int order = strcmp(a->name, b->name);
+
+	return order ? order : strcmp(a->file, b->file);
+}
+
+struct file *file_called(const char *path)
+{
+	const struct file key = { .path = path };
+	struct file *file = find_or_add(&files, &key, sizeof(key), compare_files);
+
+	if (file->path == path)
+		file->path = made(strdup(path));
+	return file;
+}
+
+/* @file must last. */
+struct function *function_called(const char *name, const char *file)
+{
+	const struct function key = { .name = name, .file = file };
+	struct function *function = find_or_add(&functions, &key, sizeof(key), compare_functions);
+
+	if (function->name == name) {
+		function->name = made(strdup(name));
+		*APPEND(listed, nr_listed) = function;
+	}
+	return function;
+}
+
+struct function **all_functions(size_t *count)
+{
+	*count = nr_listed;
+	return listed;
+}
+
+static void open_file(struct file *file)
+{
+	static const Dwfl_Callbacks callbacks = { .find_debuginfo = dwfl_standard_find_debuginfo };
+
+	/* libdw would wait for a server, while perf's rings overflow. */
+	unsetenv("DEBUGINFOD_URLS");
+	file->opened = true;
+	file->session = made(dwfl_begin(&callbacks));
+	if (file->path[0] == '/')
+		file->module = dwfl_report_elf(file->session, file->path, file->path, -1, 0, true);
+	dwfl_report_end(file->session, NULL, NULL);
+}
+
+static const char *symbol_at(Dwfl_Module *module, uint64_t offset)
+{
+	GElf_Addr bias;
+	Elf *elf = module ? dwfl_module_getelf(module, &bias) : NULL;
+	GElf_Phdr segment;
+
+	for (int i = 0; elf && gelf_getphdr(elf, i, &segment); i++) {
+		if (segment.p_type == PT_LOAD && offset - segment.p_offset < segment.p_filesz)
+			return dwfl_module_addrname(module, offset - segment.p_offset +
+								    segment.p_vaddr + bias);
+	}
+	return NULL;
+}
+
+/* A machine that runs C++ has its library, so it need not be a dependency. */
+static char *demangle(const char *symbol)
+{
+	static char *(*demangler)(const char *, char *, size_t *, int *);
+	static bool tried;
+	int status;
+
+	if (strncmp(symbol, "_Z", 2) != 0)
+		return NULL;
+	if (!tried) {
+		void *library = dlopen("libstdc++.so.6", RTLD_LAZY);
+
+		demangler = library ? dlsym(library, "__cxa_demangle") : NULL;
+		tried = true;
+	}
+	return demangler ? demangler(symbol, NULL, NULL, &status) : NULL;
+}
+
+struct function *function_at(struct file *file, uint64_t offset)
+{
+	const struct place key = { .offset = offset };
+	struct place *place = find_or_add(&file->places, &key, sizeof(key), compare_places);
+	const char *symbol;
+	char *name;
+
+	if (place->function)
+		return place->function;
+	if (!file->opened)
+		open_file(file);
+	symbol = symbol_at(file->module, offset);
+	name = symbol ? demangle(symbol) : NULL;
+	/* With no symbol, all that is known is the file. */
+	if (!name && symbol)
+		name = new_text("%s", symbol);
+	else if (!name)
+		name = new_text(file->path[0] == '[' ? "%s" : "[%s]", basename(file->path));
+	place->function = function_called(name, file->path);
+	free(name);
+	return place->function;
+}

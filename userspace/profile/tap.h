@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PROFILE_TAP_H
+#define PROFILE_TAP_H
+
+#include <linux/perf_event.h>
+#include <poll.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+/* What every record carries: a sample at its start, any other at its end. */
+struct stamp {
+	uint32_t pid;
+	uint32_t tid;
+	uint64_t time_ns;
+};
+
+/* A copy of a record from one of perf's rings. */
+struct record {
+	struct stamp stamp;
+	/* Its place in the order of arrival, which settles ties. */
+	uint64_t serial;
+	int socket;
+	struct perf_event_header *header;
+};
+
+/* A sampling event and its mapped ring on each CPU. */
+struct tap {
+	const char *event;
+	bool user_only;
+	size_t ring_size;
+	struct cpu_ring {
+		int fd;
+		int socket;
+		struct perf_event_mmap_page *page;
+	} * rings;
+	size_t nr_rings;
+	struct record *waiting;
+	size_t nr_waiting;
+	uint64_t nr_taken;
+};
+
+typedef void (*record_handler_t)(const struct record *record, void *context);
+
+void open_tap(struct tap *tap, pid_t pid, uint64_t frequency, size_t nr_pages);
+void drain_tap(struct tap *tap, uint64_t until_ns, record_handler_t handle, void *context);
+uint64_t close_tap(struct tap *tap);
+
+#endif /* PROFILE_TAP_H */

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef RUN_COUNTERS_H
+#define RUN_COUNTERS_H
+
+#include "options.h"
+
+/* What an event counted in some time. */
+struct count {
+	uint64_t amount;
+	enum memcounters_status status;
+	enum memcounters_reason reason;
+};
+
+/* As read() gives it. */
+struct counter_reading {
+	uint64_t value;
+	uint64_t enabled_ns;
+	uint64_t running_ns;
+};
+
+/* One event, on every thread or CPU that is counted. */
+struct counter {
+	const struct event *event;
+	/* The errno, if it could not be opened. */
+	int error;
+	bool user_only;
+	struct probe {
+		int fd;
+		struct counter_reading last;
+	} * probes;
+	size_t nr_probes;
+};
+
+void open_counters(struct counter *counters, const struct run_options *options, pid_t child);
+void close_counters(struct counter *counters, size_t count);
+struct count read_counter(struct counter *counter);
+void add_count(struct count *sum, const struct count *part, bool first);
+
+#endif /* RUN_COUNTERS_H */

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Figures that are ratios of others. */
+
+#include <math.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "derived.h"
+#include "words.h"
+
+#define DRAM "ddr.read,ddr.write,ddr.total"
+#define SLOW "pmm.read,pmm.write,cxl.read,cxl.write"
+#define TRAFFIC DRAM "," SLOW ",hbm.read,hbm.write"
+
+/* @offset + @factor times the sum of @dividends, over that of @divisors if there are any. */
+static const struct formula {
+	const char *name, *unit, *dividends, *divisors;
+	double offset, factor;
+} formulas[] = {
+	{ "ipc", "instructions/cycle", "instructions", "cycles", 0, 1 },
+	{ "cache_hit_rate", "fraction", "cache-misses", "cache-references", 1, -1 },
+	{ "branch_accuracy", "fraction", "branch-misses", "branches", 1, -1 },
+	{ "cpu_utilisation", "cpus", "task-clock", "time", 0, 1 },
+	{ "slow_tier_share", "fraction", SLOW, TRAFFIC, 0, 1 },
+	{ "bytes_per_instruction", "bytes/instruction", TRAFFIC, "instructions", 0, 1 },
+	{ "dram_energy_per_byte", "joules/byte", "energy.ram", DRAM, 0, 1e-6 },
+	{ "instructions_per_joule", "instructions/joule", "instructions", "energy.pkg", 0, 1e6 },
+	{ "cpu_frequency", "hertz", "frequency", NULL, 0, 1 },
+	{ "package_temperature", "celsius", "temperature", NULL, 0, 1 },
+};
+
+/* NaN is no input at all. */
+void add_input(struct inputs *inputs, const char *name, double amount,
+	       enum memcounters_status status)
+{
+	if (!isnan(amount) && inputs->count < ARRAY_SIZE(inputs->all))
+		inputs->all[inputs->count++] = (struct input){ name, amount, status };
+}
+
+static bool has(const struct inputs *inputs, const char *name)
+{
+	for (size_t i = 0; i < inputs->count; i++) {
+		if (!strcmp(inputs->all[i].name, name))
+			return inputs->all[i].status != MEMCOUNTERS_STATUS_UNAVAILABLE;
+	}
+	return false;
+}
+
+/* Returns NaN if none of them was measured, and worsens @status by those that were not. */
+static double add_up(const struct inputs *inputs, const char *names,
+		     enum memcounters_status *status)
+{
+	const bool combined = has(inputs, "ddr.total");
+	double sum = NAN;
+
+	for (size_t i = 0; i < inputs->count; i++) {
+		const struct input *input = &inputs->all[i];
+
+		if (!is_selected(names, input->name) ||
+		    (combined && is_selected("ddr.read,ddr.write", input->name)))
+			continue;
+		*status = MAX(*status, MIN(input->status, MEMCOUNTERS_STATUS_PARTIAL));
+		if (input->status != MEMCOUNTERS_STATUS_UNAVAILABLE)
+			sum = (isnan(sum) ? 0 : sum) + input->amount;
+	}
+	return sum;
+}
+
+/* Adds a row for each figure whose inputs exist. */
+void put_derived(json_object *rows, const struct inputs *inputs)
+{
+	for (const struct formula *formula = formulas; formula < formulas + ARRAY_SIZE(formulas);
+	     formula++) {
+		enum memcounters_status status = MEMCOUNTERS_STATUS_OK;
+		double ratio = add_up(inputs, formula->dividends, &status);
+		json_object *row;
+
+		if (formula->divisors)
+			ratio /= add_up(inputs, formula->divisors, &status);
+		if (!isfinite(ratio))
+			continue;
+		row = add_row(rows);
+		put_text(row, "name", formula->name);
+		put_text(row, "unit", formula->unit);
+		put_precise(row, "value", formula->offset + formula->factor * ratio);
+		put_text(row, "status", memcounters_status_name(status));
+	}
+}

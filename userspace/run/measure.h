@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef RUN_MEASURE_H
+#define RUN_MEASURE_H
+
+#include "options.h"
+#include "timeline.h"
+
+json_object *measure_run(struct memcounters *device, const struct run_options *options, int signals,
+			 struct timeline *timeline, bool *signalled);
+
+#endif /* RUN_MEASURE_H */

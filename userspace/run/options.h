@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef RUN_OPTIONS_H
+#define RUN_OPTIONS_H
+
+#include <regex.h>
+#include <sys/types.h>
+
+#include <memcounters.h>
+
+#include "events.h"
+#include "output.h"
+
+struct run_options {
+	/* Ends with NULL, and is empty if a process or CPUs are watched instead. */
+	char **command;
+	bool as_root;
+	unsigned int nr_runs;
+	const char *selection;
+	enum memcounters_grouping grouping;
+	enum format format;
+	const char *output_path;
+	const char *plot_path;
+	bool has_phases;
+	regex_t phase_pattern;
+	struct events events;
+	/* What the events count, if it is not the command. */
+	pid_t pid;
+	int *cpus;
+	size_t nr_cpus;
+};
+
+void parse_run_options(int argc, char **argv, struct run_options *options);
+
+#endif /* RUN_OPTIONS_H */

@@ -1,0 +1,162 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Measures each phase, and adds it to the total. */
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "alloc.h"
+#include "phases.h"
+#include "program.h"
+
+/* Returns its time. A halted ring's is old, and then the clock's will do. */
+static uint64_t take_boundary(struct phases *phases, struct memcounters_snapshot *snapshot)
+{
+	const uint64_t asked_ns = now_ns();
+	struct memcounters_error error;
+
+	check(memcounters_snapshot_take(phases->device, snapshot, 0, MEMCOUNTERS_SNAPSHOT_NOW,
+					&error),
+	      &error);
+	return newest_time(snapshot) >= asked_ns ? newest_time(snapshot) : now_ns();
+}
+
+static double busy_time(const struct run_options *options)
+{
+	return read_busy_ns("/proc/stat", options->cpus, options->nr_cpus);
+}
+
+/* The first fields must be set. */
+void begin_phases(struct phases *phases)
+{
+	const struct run_options *options = phases->options;
+
+	phases->boundary = new_snapshot();
+	phases->now = new_snapshot();
+	phases->grouped = new_snapshot();
+	phases->present.figures = new_snapshot();
+	phases->total.figures = new_snapshot();
+	phases->name = new_text("START");
+	find_sensors(&phases->sensors, "/sys");
+
+	phases->busy_ns = busy_time(options);
+	phases->boundary_ns = take_boundary(phases, phases->boundary);
+	for (size_t i = 0; i < options->events.count; i++)
+		read_counter(&phases->counters[i]);
+	phases->sensed_ns = phases->boundary_ns;
+	phases->follower = follow(phases->device, phases->boundary_ns);
+	start_timeline(phases->timeline, phases->boundary_ns,
+		       memcounters_get_info(phases->device)->period_ns);
+}
+
+static void note_sample(struct phases *phases, const struct memcounters_snapshot *sample)
+{
+	const struct memcounters_figure *figure = memcounters_snapshot_get(sample, 0);
+	const uint64_t from_ns = figure ? figure->time_ns - figure->span_ns : 0;
+	const struct run_options *options = phases->options;
+	struct memcounters_error error;
+
+	/* A sample that straddles a boundary would lend one side the other's peak. */
+	check(memcounters_snapshot_group(phases->grouped, sample, options->grouping, &error),
+	      &error);
+	if (from_ns >= phases->boundary_ns)
+		peaks_add_sample(&phases->present.peaks, phases->grouped);
+	if (from_ns >= phases->timeline->start_ns)
+		peaks_add_sample(&phases->total.peaks, phases->grouped);
+
+	for_each_figure(figure, sample) {
+		if (options->plot_path && is_selected(options->selection, figure->series->name))
+			add_to_timeline(phases->timeline, figure);
+	}
+}
+
+static void catch_up(struct phases *phases, uint64_t until_ns)
+{
+	const double weight = (double)(until_ns - phases->sensed_ns);
+	const struct memcounters_snapshot *sample;
+
+	while ((sample = next_sample(&phases->follower, until_ns)))
+		note_sample(phases, sample);
+
+	for (int i = 0; i < NR_SENSORS; i++) {
+		double reading = read_sensor(&phases->sensors, i);
+
+		if (isnan(reading))
+			continue;
+		phases->present.sensors[i].sum += reading * weight;
+		phases->present.sensors[i].weight += weight;
+	}
+	phases->sensed_ns = until_ns;
+}
+
+/* Must be called at least once in FOLLOW_EVERY_NS. */
+void keep_up(struct phases *phases)
+{
+	catch_up(phases, now_ns());
+}
+
+static void add_to_total(struct phases *phases, bool first)
+{
+	struct span *total = &phases->total, *part = &phases->present;
+	struct memcounters_error error;
+
+	check(memcounters_snapshot_add(total->figures, part->figures, &error), &error);
+	total->length_ns += part->length_ns;
+	total->busy_ns += part->busy_ns;
+	for (size_t i = 0; i < phases->options->events.count; i++)
+		add_count(&total->counts[i], &part->counts[i], first);
+	for (int i = 0; i < NR_SENSORS; i++) {
+		total->sensors[i].sum += part->sensors[i].sum;
+		total->sensors[i].weight += part->sensors[i].weight;
+	}
+}
+
+void next_phase(struct phases *phases, const char *name, size_t length)
+{
+	const uint64_t end_ns = take_boundary(phases, phases->now);
+	struct memcounters_snapshot *spare = phases->boundary;
+	struct span *span = &phases->present;
+	struct memcounters_error error;
+	json_object *row;
+
+	for (size_t i = 0; i < phases->options->events.count; i++)
+		span->counts[i] = read_counter(&phases->counters[i]);
+	span->busy_ns = busy_time(phases->options) - phases->busy_ns;
+	span->length_ns = end_ns - phases->boundary_ns;
+	check(memcounters_snapshot_diff(span->figures, phases->boundary, phases->now, &error),
+	      &error);
+	catch_up(phases, end_ns);
+	add_to_total(phases, !json_object_array_length(phases->rows));
+
+	row = add_row(phases->rows);
+	put_text(row, "from", phases->name);
+	free(phases->name);
+	phases->name = made(strndup(name, length));
+	put_text(row, "to", phases->name);
+	put_span(row, span, phases->counters, phases->options);
+
+	phases->busy_ns += span->busy_ns;
+	phases->boundary_ns = end_ns;
+	phases->boundary = phases->now;
+	phases->now = spare;
+	peaks_clear(&span->peaks);
+	*span = (struct span){ .figures = span->figures };
+}
+
+void end_phases(struct phases *phases, json_object *total)
+{
+	struct memcounters_snapshot **snapshots[] = {
+		&phases->boundary,	  &phases->now,		  &phases->grouped,
+		&phases->present.figures, &phases->total.figures,
+	};
+
+	next_phase(phases, "END", strlen("END"));
+	put_span(total, &phases->total, phases->counters, phases->options);
+
+	for (size_t i = 0; i < ARRAY_SIZE(snapshots); i++)
+		memcounters_snapshot_free(*snapshots[i]);
+	peaks_clear(&phases->total.peaks);
+	end_following(&phases->follower);
+	forget_sensors(&phases->sensors);
+	free(phases->name);
+}

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef RUN_PHASES_H
+#define RUN_PHASES_H
+
+#include "follow.h"
+#include "span.h"
+#include "timeline.h"
+
+#define MAX_PHASES 10000
+
+/* A run's time, cut at boundaries that are single readings, so that phases add up exactly. */
+struct phases {
+	const struct run_options *options;
+	struct memcounters *device;
+	struct counter *counters;
+	struct timeline *timeline;
+	/* The report's array, to which each phase is added as it ends. */
+	json_object *rows;
+
+	struct follower follower;
+	struct sensors sensors;
+	struct memcounters_snapshot *boundary, *now, *grouped;
+	uint64_t boundary_ns, sensed_ns;
+	double busy_ns;
+	char *name;
+	struct span present, total;
+};
+
+void begin_phases(struct phases *phases);
+void keep_up(struct phases *phases);
+void next_phase(struct phases *phases, const char *name, size_t length);
+void end_phases(struct phases *phases, json_object *total);
+
+#endif /* RUN_PHASES_H */

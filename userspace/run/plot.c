@@ -1,0 +1,195 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Bandwidth and power over time, as SVG. */
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "text.h"
+#include "timeline.h"
+#include "words.h"
+
+#define WIDTH 900
+#define LEFT 64
+#define RIGHT (WIDTH - 130)
+#define TOP 84
+#define PANEL_HEIGHT 180
+#define PANEL_STEP (PANEL_HEIGHT + 44)
+#define BOTTOM (TOP + PANEL_STEP + PANEL_HEIGHT)
+#define CHARACTER_WIDTH 8
+
+static const struct panel {
+	enum memcounters_unit unit;
+	const char *title;
+	double divisor;
+} panels[] = {
+	{ MEMCOUNTERS_UNIT_BYTES, "Bandwidth, GB/s", 1e9 },
+	{ MEMCOUNTERS_UNIT_MICROJOULES, "Power, W", 1e6 },
+};
+
+/* Okabe and Ito's, which stay apart for colour-blind readers. */
+static const char *const colours[] = { "#0072b2", "#d55e00", "#009e73", "#cc79a7",
+				       "#e69f00", "#56b4e9", "#000000" };
+
+struct plot {
+	FILE *file;
+	const struct timeline *timeline;
+	double length_ns;
+};
+
+/* Cuts the text to @room characters. */
+static void write_text(FILE *file, double x, double y, const char *attributes, const char *text,
+		       size_t room)
+{
+	char *printable = as_printable(text);
+
+	fprintf(file, "<text x=\"%.1f\" y=\"%.1f\"%s>", x, y, attributes);
+	for (const char *c = printable; *c; c++) {
+		if ((*c & 0xc0) != 0x80 && !room--) {
+			fputs("\xe2\x80\xa6", file);
+			break;
+		}
+		fprintf(file, strchr("<>&\"'", *c) ? "&#%d;" : "%c", *c);
+	}
+	fputs("</text>\n", file);
+	free(printable);
+}
+
+static void write_number(FILE *file, double x, double y, const char *anchor, double number)
+{
+	fprintf(file, "<text x=\"%.1f\" y=\"%.1f\" text-anchor=\"%s\" fill=\"#555\">%g</text>\n", x,
+		y, anchor, number);
+}
+
+/* The least of 1, 2 and 5 times a power of ten that divides @range into at most @most. */
+static double round_step(double range, int most)
+{
+	const double power = pow(10, floor(log10(range / most))), ratio = range / most / power;
+
+	return power * (ratio <= 1 ? 1 : ratio <= 2 ? 2 : ratio <= 5 ? 5 : 10);
+}
+
+static double x_of(const struct plot *plot, double time_ns)
+{
+	return LEFT + (RIGHT - LEFT) * fmin(time_ns / plot->length_ns, 1);
+}
+
+/* Returns the name of the panel's next line, or NULL. */
+static const char *next_line(const struct timeline *timeline, const struct panel *panel,
+			     const char *previous)
+{
+	const char *next = NULL;
+
+	for (size_t i = 0; i < timeline->nr_tracks; i++) {
+		const struct memcounters_series *series = &timeline->tracks[i].series;
+
+		if (series->unit == panel->unit && strcmp(series->name, previous) > 0 &&
+		    (!next || strcmp(series->name, next) < 0))
+			next = series->name;
+	}
+	return next;
+}
+
+/* Each bin is a level step, and a bin that was not measured is a gap. */
+static void write_line(const struct plot *plot, const char *name, double base, double scale,
+		       const char *colour)
+{
+	const double bin_ns = (double)plot->timeline->bin_ns;
+	char command = 'M';
+
+	fprintf(plot->file, "<path fill=\"none\" stroke=\"%s\" stroke-width=\"1.5\" d=\"M0 0",
+		colour);
+	for (int bin = 0; bin < NR_BINS && bin * bin_ns < plot->length_ns; bin++) {
+		const double rate = rate_in_bin(plot->timeline, name, bin);
+
+		if (!isnan(rate))
+			fprintf(plot->file, "%c%.1f %.1fH%.1f", command, x_of(plot, bin * bin_ns),
+				base - rate * scale, x_of(plot, (bin + 1) * bin_ns));
+		command = isnan(rate) ? 'M' : 'L';
+	}
+	fputs("\"/>\n", plot->file);
+}
+
+static void write_panel(const struct plot *plot, const struct panel *panel, int top)
+{
+	const int base = top + PANEL_HEIGHT;
+	double highest = 0, step, scale;
+	const char *name;
+	int count = 0, nr_steps;
+
+	for (name = ""; (name = next_line(plot->timeline, panel, name));) {
+		for (size_t bin = 0; bin < NR_BINS; bin++)
+			highest = fmax(highest,
+				       rate_in_bin(plot->timeline, name, bin) / panel->divisor);
+	}
+	step = round_step(highest > 0 ? highest : 1, 5);
+	nr_steps = (int)floor(highest / step) + 1;
+	scale = PANEL_HEIGHT / (nr_steps * step);
+
+	write_text(plot->file, 12, top - 12, " font-weight=\"bold\"", panel->title, WIDTH);
+	for (int i = 0; i <= nr_steps; i++) {
+		fprintf(plot->file, "<path d=\"M%d %.1fH%d\" stroke=\"%s\"/>\n", LEFT,
+			base - i * step * scale, RIGHT, i ? "#ddd" : "#555");
+		write_number(plot->file, LEFT - 6, base - i * step * scale + 4, "end", i * step);
+	}
+	for (name = ""; (name = next_line(plot->timeline, panel, name)); count++) {
+		const char *colour = colours[count % ARRAY_SIZE(colours)];
+
+		write_line(plot, name, base, scale / panel->divisor, colour);
+		fprintf(plot->file, "<path d=\"M%d %dh18\" stroke=\"%s\" stroke-width=\"3\"/>\n",
+			RIGHT + 12, top + 8 + 18 * count, colour);
+		write_text(plot->file, RIGHT + 36, top + 12 + 18 * count, "", name, 13);
+	}
+	if (!count)
+		write_text(plot->file, LEFT + 12, top + 24, "", "unavailable", WIDTH);
+}
+
+static void write_phases(const struct plot *plot, json_object *phases)
+{
+	double start_ns = 0;
+	json_object *phase;
+	int count = 0;
+
+	for_each_row(phase, phases) {
+		const double left = x_of(plot, start_ns);
+		double width;
+
+		start_ns += get_number(phase, "interval_ns");
+		width = x_of(plot, start_ns) - left;
+		if (count++ % 2)
+			fprintf(plot->file,
+				"<rect x=\"%.1f\" y=\"%d\" width=\"%.1f\" height=\"%d\" fill=\"#eef1f5\"/>\n",
+				left, TOP - 44, width, BOTTOM - TOP + 44);
+		if (count > 1 && width > 3 * CHARACTER_WIDTH)
+			write_text(plot->file, left + 4, TOP - 30, " fill=\"#555\"",
+				   get_text(phase, "from"), (size_t)(width / CHARACTER_WIDTH) - 2);
+	}
+}
+
+/* @report is that of the run which filled the timeline. */
+void write_plot(FILE *file, const struct timeline *timeline, json_object *report)
+{
+	const char *command = get_text(report, "command");
+	const struct plot plot = {
+		file,
+		timeline,
+		fmax(get_number(json_object_object_get(report, "total"), "interval_ns"), 1),
+	};
+	const double step_ns = round_step(plot.length_ns, 10);
+
+	fprintf(file,
+		"<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
+		"viewBox=\"0 0 %d %d\" font-family=\"sans-serif\" font-size=\"12\">\n"
+		"<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
+		WIDTH, BOTTOM + 48, WIDTH, BOTTOM + 48);
+	write_text(file, 12, 24, " font-size=\"15\"", command ? command : "", 100);
+	write_phases(&plot, json_object_object_get(report, "phases"));
+	for (size_t i = 0; i < ARRAY_SIZE(panels); i++)
+		write_panel(&plot, &panels[i], TOP + (int)i * PANEL_STEP);
+	for (int i = 0; i * step_ns <= plot.length_ns; i++)
+		write_number(file, x_of(&plot, i * step_ns), BOTTOM + 18, "middle",
+			     i * step_ns / NS_PER_SECOND);
+	write_text(file, (LEFT + RIGHT) / 2.0, BOTTOM + 38, " text-anchor=\"middle\" fill=\"#555\"",
+		   "Seconds. Traffic and energy are the whole machine's.", WIDTH);
+	fputs("</svg>\n", file);
+}

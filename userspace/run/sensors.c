@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0
+/* CPU frequency, package temperature and busy time, where the kernel offers them. */
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "alloc.h"
+#include "sensors.h"
+#include "words.h"
+
+/* A file that starts with @text has the reading beside it, with @from replaced by @to. */
+static const struct thermometer {
+	const char *pattern, *text, *from, *to;
+} thermometers[] = {
+	{ "class/hwmon/hwmon*/temp*_label", "Package id", "_label", "_input" },
+	{ "class/hwmon/hwmon*/temp*_label", "Tdie", "_label", "_input" },
+	{ "class/hwmon/hwmon*/temp*_label", "Tctl", "_label", "_input" },
+	{ "class/thermal/thermal_zone*/type", "x86_pkg_temp", "type", "temp" },
+};
+
+static bool read_line(const char *path, char *line, int size)
+{
+	FILE *file = fopen(path, "re");
+	bool got = file && fgets(line, size, file);
+
+	if (file)
+		fclose(file);
+	return got;
+}
+
+static void add_matches(glob_t *files, char *pattern)
+{
+	glob(pattern, files->gl_pathc ? GLOB_APPEND : 0, NULL, files);
+	free(pattern);
+}
+
+static void find_thermometers(glob_t *files, const char *sysfs, const struct thermometer *kind)
+{
+	glob_t labels = { 0 };
+	char line[32];
+
+	add_matches(&labels, new_text("%s/%s", sysfs, kind->pattern));
+	for (size_t i = 0; i < labels.gl_pathc; i++) {
+		const char *path = labels.gl_pathv[i];
+
+		if (read_line(path, line, sizeof(line)) &&
+		    !strncmp(line, kind->text, strlen(kind->text)))
+			add_matches(files,
+				    new_text("%.*s%s", (int)(strlen(path) - strlen(kind->from)),
+					     path, kind->to));
+	}
+	globfree(&labels);
+}
+
+void find_sensors(struct sensors *sensors, const char *sysfs)
+{
+	glob_t *temperatures = &sensors->files[TEMPERATURE];
+
+	*sensors = (struct sensors){ 0 };
+	add_matches(&sensors->files[FREQUENCY],
+		    new_text("%s/devices/system/cpu/cpufreq/policy*/scaling_cur_freq", sysfs));
+	for (size_t i = 0; i < ARRAY_SIZE(thermometers) && !temperatures->gl_pathc; i++)
+		find_thermometers(temperatures, sysfs, &thermometers[i]);
+}
+
+void forget_sensors(struct sensors *sensors)
+{
+	for (int i = 0; i < NR_SENSORS; i++)
+		globfree(&sensors->files[i]);
+}
+
+/* The mean over CPUs or packages, in hertz or degrees Celsius, or NaN. */
+double read_sensor(const struct sensors *sensors, enum sensor sensor)
+{
+	static const double worth[] = { [FREQUENCY] = 1e3, [TEMPERATURE] = 1e-3 };
+	const glob_t *files = &sensors->files[sensor];
+	double sum = 0, count = 0;
+
+	for (size_t i = 0; i < files->gl_pathc; i++) {
+		char line[32] = "", *end;
+
+		read_line(files->gl_pathv[i], line, sizeof(line));
+		sum += strtod(line, &end);
+		count += end > line;
+	}
+	return count ? worth[sensor] * sum / count : NAN;
+}
+
+/* For how long the CPUs have been neither idle nor waiting, or NaN. */
+double read_busy_ns(const char *stat_path, const int *cpus, size_t nr_cpus)
+{
+	enum { IDLE = 3, IO_WAIT, NR_BUSY_FIELDS = 7 };
+	FILE *file = nr_cpus ? fopen(stat_path, "re") : NULL;
+	size_t size = 0, nr_found = 0;
+	char *line = NULL, *end;
+	double ticks = 0;
+
+	if (!file)
+		return NAN;
+	while (getline(&line, &size, file) > 0 && !strncmp(line, "cpu", 3)) {
+		long cpu = line[3] == ' ' ? -1 : strtol(line + 3, &end, 10);
+
+		for (size_t i = 0; cpu >= 0 && i < nr_cpus; i++) {
+			nr_found += cpus[i] == cpu;
+			for (int field = 0; cpus[i] == cpu && field < NR_BUSY_FIELDS; field++)
+				ticks += strtod(end, &end) * (field != IDLE && field != IO_WAIT);
+		}
+	}
+	free(line);
+	fclose(file);
+	return nr_found == nr_cpus ? ticks * NS_PER_SECOND / (double)sysconf(_SC_CLK_TCK) : NAN;
+}

@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Keeps a run of any length in a fixed amount of memory, for the plot. */
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "alloc.h"
+#include "timeline.h"
+#include "words.h"
+
+/* RAPL moves in steps of a millisecond, which narrower bins would show as noise. */
+#define LEAST_BIN_NS (20 * NS_PER_SECOND / 1000)
+
+void start_timeline(struct timeline *timeline, uint64_t start_ns, uint64_t period_ns)
+{
+	free(timeline->tracks);
+	*timeline = (struct timeline){ start_ns, MAX(period_ns, LEAST_BIN_NS), NULL, 0 };
+}
+
+static void widen_bins(struct timeline *timeline)
+{
+	for (size_t i = 0; i < timeline->nr_tracks; i++) {
+		struct bin *bins = timeline->tracks[i].bins;
+
+		for (size_t j = 0; j < NR_BINS / 2; j++)
+			bins[j] =
+				(struct bin){ bins[2 * j].amount + bins[2 * j + 1].amount,
+					      bins[2 * j].covered_ns + bins[2 * j + 1].covered_ns };
+		memset(bins + NR_BINS / 2, 0, NR_BINS / 2 * sizeof(*bins));
+	}
+	timeline->bin_ns *= 2;
+}
+
+static struct track *track_of(struct timeline *timeline, const struct memcounters_series *series)
+{
+	struct track *track;
+
+	for (size_t i = 0; i < timeline->nr_tracks; i++) {
+		if (timeline->tracks[i].series.id == series->id)
+			return &timeline->tracks[i];
+	}
+	track = APPEND(timeline->tracks, timeline->nr_tracks);
+	track->series = *series;
+	return track;
+}
+
+/* Takes one sample of one series. */
+void add_to_timeline(struct timeline *timeline, const struct memcounters_figure *figure)
+{
+	const uint64_t end_ns = figure->time_ns - MIN(figure->time_ns, timeline->start_ns);
+	uint64_t from_ns = end_ns - MIN(end_ns, figure->span_ns);
+	struct track *track;
+
+	if (figure->channel != MEMCOUNTERS_NOWHERE ||
+	    figure->series->kind != MEMCOUNTERS_KIND_SUM ||
+	    figure->status == MEMCOUNTERS_STATUS_UNAVAILABLE)
+		return;
+	track = track_of(timeline, figure->series);
+	while (end_ns > NR_BINS * timeline->bin_ns)
+		widen_bins(timeline);
+	while (from_ns < end_ns) {
+		const size_t index = from_ns / timeline->bin_ns;
+		const uint64_t part_ns = MIN(end_ns, (index + 1) * timeline->bin_ns) - from_ns;
+
+		track->bins[index].amount += figure->rate * (double)part_ns;
+		track->bins[index].covered_ns += (double)part_ns;
+		from_ns += part_ns;
+	}
+}
+
+/* The whole machine's rate, or NaN if some die's is missing there. */
+double rate_in_bin(const struct timeline *timeline, const char *name, size_t bin)
+{
+	double rate = 0;
+
+	for (size_t i = 0; i < timeline->nr_tracks; i++) {
+		const struct track *track = &timeline->tracks[i];
+
+		if (!strcmp(track->series.name, name))
+			rate += track->bins[bin].amount / track->bins[bin].covered_ns;
+	}
+	return rate;
+}

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef RUN_TIMELINE_H
+#define RUN_TIMELINE_H
+
+#include <memcounters.h>
+
+#include "output.h"
+
+#define NR_BINS 800
+
+/* Every die's bandwidth and power over a run, in bins that widen as it goes on. */
+struct timeline {
+	uint64_t start_ns;
+	uint64_t bin_ns;
+	struct track {
+		struct memcounters_series series;
+		struct bin {
+			double amount;
+			double covered_ns;
+		} bins[NR_BINS];
+	} * tracks;
+	size_t nr_tracks;
+};
+
+void start_timeline(struct timeline *timeline, uint64_t start_ns, uint64_t period_ns);
+void add_to_timeline(struct timeline *timeline, const struct memcounters_figure *figure);
+double rate_in_bin(const struct timeline *timeline, const char *name, size_t bin);
+
+/* plot.c */
+void write_plot(FILE *file, const struct timeline *timeline, json_object *report);
+
+#endif /* RUN_TIMELINE_H */
