@@ -1,9 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0
-# Kbuild describes the module; this file is for people.
+# Kbuild describes the module; this file is for people, and for DKMS.
 
 KDIR ?= /lib/modules/$(shell uname -r)/build
 
-.PHONY: all module userspace demo test test-debug lint clean
+# A module needs the kind of compiler and linker that built its kernel.
+configured = $(shell grep -sx CONFIG_$(1)=y "$(KDIR)/include/config/auto.conf")
+TOOLCHAIN = $(if $(call configured,CC_IS_CLANG),CC=$(CLANG)) \
+	$(if $(call configured,LD_IS_LLD),LLVM=1)
+CLANG = $(if $(filter command line,$(origin CC)),$(CC),clang)
+
+.PHONY: all module userspace install uninstall deb demo lint clean
+.PHONY: test test-debug test-kernels test-install
 
 all: module userspace
 
@@ -11,10 +18,22 @@ module:
 	@test -e "$(KDIR)/Makefile" || { \
 		echo "No kernel headers in $(KDIR): install linux-headers-$$(uname -r), or set KDIR." >&2; \
 		exit 1; }
-	$(MAKE) -C "$(KDIR)" M="$(CURDIR)" modules
+	@for tool in $(if $(call configured,CC_IS_CLANG),$(lastword $(CLANG))) \
+		$(if $(call configured,LD_IS_LLD),ld.lld llvm-objdump); do \
+		command -v $$tool >/dev/null || { \
+			echo "This kernel was built with clang, and $$tool is missing: install clang, lld and llvm." >&2; \
+			exit 1; }; \
+	done
+	$(MAKE) -C "$(KDIR)" M="$(CURDIR)" $(TOOLCHAIN) modules
 
 userspace:
 	$(MAKE) -f userspace/Makefile
+
+install uninstall:
+	$(MAKE) -f install/Makefile $@
+
+deb:
+	@install/build-packages
 
 demo:
 	@selftests/vm/demo $(MACHINE)
@@ -25,9 +44,15 @@ test:
 test-debug:
 	@selftests/vm/run-debug $(T)
 
+test-kernels:
+	@selftests/vm/run-kernels $(T)
+
+test-install:
+	@KERNELS=6.12 ALSO=install selftests/vm/run-tests @install
+
 lint:
 	@selftests/vm/lint
 
 clean:
 	rm -rf build
-	if test -e "$(KDIR)/Makefile"; then $(MAKE) -C "$(KDIR)" M="$(CURDIR)" clean; fi
+	if test -e "$(KDIR)/Makefile"; then $(MAKE) -C "$(KDIR)" M="$(CURDIR)" $(TOOLCHAIN) clean; fi

@@ -15,10 +15,10 @@ FLAGS += -Imodule/include
 # The harness's macros set off most of these warnings, and tables the last.
 SELFTEST_FLAGS = -isystem $(HARNESS) -Wno-sign-compare -Wno-unused-parameter -Wno-shadow \
 	-Wno-missing-prototypes -Wno-missing-field-initializers
-$(OUT)/obj/selftests/%.o: FLAGS += $(JSON_CFLAGS) $(SELFTEST_FLAGS)
+$(OUT)/obj/selftests/%.o: FLAGS += $(SELFTEST_FLAGS)
 
 $(OUT)/selftests/%_test: $(OUT)/obj/selftests/%_test.o $(call objects,selftests/support/*.c) $(LIBRARY)
-	$(call link,$(JSON_LIBS) -lm)
+	$(call link,$(call libraries,json-c))
 
 $(OUT)/selftests/tools/%: $(OUT)/obj/selftests/tools/%.o
 	$(call link)
@@ -27,7 +27,7 @@ $(OUT)/selftests/tools/%: $(OUT)/obj/selftests/tools/%.o
 # cannot be installed beside a cross compiler.
 $(OUT)/obj32/%.o: %.c VERSION
 	@mkdir -p $(@D)
-	gcc -m32 -O2 $(FLAGS) $(JSON_CFLAGS) $(SELFTEST_FLAGS) \
+	gcc -m32 -O2 $(FLAGS) $(PACKAGE_CFLAGS) $(SELFTEST_FLAGS) \
 		-idirafter /usr/include/$(shell gcc -print-multiarch) -MMD -MP -c -o $@ $<
 
 SOURCES_32 := $(filter-out %/json.c,$(wildcard selftests/support/*.c userspace/lib/*.c))

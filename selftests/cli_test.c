@@ -48,7 +48,7 @@ TEST_F(cli, json_has_one_object_for_each_interval)
 			EXPECT_STREQ(energy ? "joules" : "bytes", text_in(row, "unit"));
 			EXPECT_STREQ("ok", text_in(row, "status"));
 			EXPECT_WITHIN_PERCENT(truth, number_in(row, "rate"));
-			EXPECT_WITHIN_PERCENT(truth / 2, number_in(row, "amount"));
+			EXPECT_NEAR(truth / 2, number_in(row, "amount"), truth / 60);
 		}
 	}
 }

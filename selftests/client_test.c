@@ -36,8 +36,8 @@ TEST_F(client, reads_right_values_in_every_context)
 			ASSERT_EQ(0, read.returned);
 			EXPECT_EQ(MEMCOUNTERS_STATUS_OK, read.result.status);
 			EXPECT_WITHIN_PERCENT(truth, read.result.rate);
-			EXPECT_WITHIN_PERCENT(window_ns ? window_ns : jiffy_ns(),
-					      read.result.span_ns);
+			EXPECT_NEAR(window_ns ? window_ns : jiffy_ns(), read.result.span_ns,
+				    jiffy_ns() / 10.0);
 			EXPECT_LT(read.result.age_ns, 2 * jiffy_ns());
 			EXPECT_GT(read.result.total, read.result.amount);
 		}
@@ -291,6 +291,7 @@ TEST_F(client, a_threshold_has_hysteresis_a_window_and_an_unknown_level)
 {
 	static const uint64_t rates[] = { 8, 10, 7, 10, 5, 8 },
 			      levels[] = { BELOW, ABOVE, BELOW, UNKNOWN, BELOW };
+	struct memcounters *control;
 	struct seen seen;
 
 	ASK(THRESHOLD_REGISTER, MEMCOUNTERS_PMM_READ, ON_SOCKET(1), .window_ns = 100 * MS,
@@ -305,9 +306,10 @@ TEST_F(client, a_threshold_has_hysteresis_a_window_and_an_unknown_level)
 	sleep_ns(12 * MS);
 	board_set("socket1/pmm.read", 5 * GB);
 
-	run("memcounters ctl stop");
+	control = open_handle(MEMCOUNTERS_OPEN_CONTROL);
+	must(memcounters_stop(control, NULL), NULL);
 	EXPECT_EQ(4, ASK(LOOK).seen.nr_changes);
-	run("memcounters ctl start");
+	must(memcounters_start(control, NULL), NULL);
 	/* The window still has the gap in it. */
 	EXPECT_EQ(4, ASK(LOOK).seen.nr_changes);
 	sleep_ns(200 * MS);

@@ -93,7 +93,7 @@ TEST_F(ioctl, a_snapshot_has_totals_and_ready_rates)
 		const struct memcounters_reading *die = second[i].readings;
 		uint64_t channels = 0;
 
-		EXPECT_EQ(100 * MS / jiffy_ns(), second[i].header.samples);
+		EXPECT_NEAR(100.0 * MS / jiffy_ns(), second[i].header.samples, 0.9);
 		EXPECT_WITHIN_PERCENT(truth, die->rate);
 		EXPECT_WITHIN_PERCENT(truth / 10, die->amount);
 		EXPECT_WITHIN_PERCENT(truth * (second[i].header.time_ns - first[i].header.time_ns) /
@@ -237,7 +237,7 @@ TEST_F(ioctl, the_rate_drops_when_nobody_holds_it)
 	EXPECT_LT(now_ns() - records[1].header.time_ns, 2 * jiffy_ns());
 	EXPECT_WITHIN_PERCENT(true_rate("ddr.read", 1, -1), records[1].readings[0].rate);
 	EXPECT_WITHIN_PERCENT((double)SECOND / jiffy_ns(), samples_in(fd, SECOND));
-	EXPECT_EQ(0, get_ring(fd, 1).missed_ticks);
+	EXPECT_NEAR(0, get_ring(fd, 1).missed_ticks, 0.9);
 	close(holder);
 	EXPECT_EQ(0, get_info(fd).holders);
 }
@@ -349,6 +349,7 @@ TEST_F(ioctl, open_files_are_limited)
 		fd = open_device(O_RDONLY);
 	ASSERT_EQ(-1, open(MEMCOUNTERS_DEVICE, O_RDONLY));
 	EXPECT_EQ(EUSERS, errno);
+	EXPECT_EQ(0, close(open_device(O_RDWR)));
 	EXPECT_EQ(EWOULDBLOCK, try_rmmod("memcounters"));
 	close(fd);
 	EXPECT_EQ(1024, get_info(open_device(O_RDONLY)).holders);

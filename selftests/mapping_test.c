@@ -155,7 +155,8 @@ TEST_F(mapping, only_the_second_check_keeps_torn_samples_out)
 
 		for (int i = 0; i <= NR_CHANNELS; i++) {
 			copy[i] = oldest->values[i];
-			sleep_ns(next_random(&random) % (MS / 10));
+			if (round % 2)
+				sleep_ns(next_random(&random) % (MS / 4));
 		}
 		if (guard & 1)
 			continue;
@@ -166,8 +167,7 @@ TEST_F(mapping, only_the_second_check_keeps_torn_samples_out)
 			nr_accepted++;
 		}
 	}
-	TH_LOG("measured: of 300 slow copies, %u were torn and none of those passed the check",
-	       nr_torn);
+	TH_LOG("measured: of 300 copies, %u were torn and none of those passed the check", nr_torn);
 	EXPECT_GT(nr_torn, 0);
 	EXPECT_GT(nr_accepted, 0);
 }

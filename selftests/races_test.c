@@ -94,7 +94,7 @@ TEST_F_TIMEOUT(races, readers_during_changes, 240)
 		set_cpu_online(2, true);
 		set_cpu_online(3, true);
 	}
-	sleep_ns(500 * MS);
+	sleep_ns((uint64_t)(500 * MS * slack()));
 	__atomic_store_n(finished, true, __ATOMIC_RELAXED);
 	for (int i = 0; i < NR_READERS; i++)
 		EXPECT_TRUE(wait(&status) > 0 && !status);
@@ -113,7 +113,7 @@ TEST_F_TIMEOUT(races, loads_during_hotplug, 240)
 	while (!waitpid(-1, &status, WNOHANG))
 		reload("");
 	EXPECT_EQ(0, status);
-	sleep_ns(500 * MS);
+	sleep_ns((uint64_t)(500 * MS * slack()));
 	EXPECT_STATUS(find(measure(open_handle(0), SECOND), "ddr.read", 1), OK, NONE);
 }
 

@@ -216,7 +216,8 @@ TEST_F(refusals, changes_need_a_writable_file_and_privilege)
 TEST_F(refusals, no_file_that_everyone_can_read_has_a_measurement)
 {
 	static const char everything[] =
-		"find /sys /dev -path '*memcounters*' ! -type d ! -type l | xargs cat | md5sum";
+		"find $(ls -d /dev/memc* /sys/*/memc* /sys/*/*/memc* /sys/*/*/*/memc*) "
+		"! -type d ! -type l | xargs cat | md5sum";
 	const char *first;
 
 	open_device(O_RDONLY);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A machine that can have only one CPU. */
+/* A virtual machine that shows it, and that can have only one CPU. */
 
 #include "support/harness.h"
 
@@ -17,6 +17,11 @@ TEST_F(single, counts_and_unloads)
 	memcounters_close(handle);
 	unload();
 	check_nothing_is_left();
+}
+
+TEST_F(single, the_doctor_knows_a_virtual_machine)
+{
+	EXPECT_CONTAINS(run("memcounters doctor").out, "FAIL  machine   this is a virtual machine");
 }
 
 TEST_HARNESS_MAIN

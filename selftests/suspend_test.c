@@ -2,6 +2,7 @@
 /* Suspend to RAM, from which the clock's alarm wakes the guest with zeroed registers. */
 
 #include <signal.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <time.h>
 
@@ -28,6 +29,7 @@ static pid_t start_reader(unsigned int flags)
 
 	if (child)
 		return child;
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	handle = open_handle(flags);
 	must(memcounters_set_batch(handle, 10, &error), &error);
 	for (;;)

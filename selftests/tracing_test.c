@@ -40,7 +40,7 @@ static bool has_kfuncs(int fd)
 {
 	bool offered = get_info(fd).features & MEMCOUNTERS_FEATURE_KFUNCS;
 
-	if (offered == !strncmp(run("uname -r").out, "6.1.", 4))
+	if (offered != (!access("/sys/kernel/btf/memcounters", F_OK)))
 		fail("the feature bit for kfuncs is wrong");
 	return offered;
 }

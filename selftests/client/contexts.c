@@ -24,10 +24,14 @@ static void read_here(struct request *request, bool right_context)
 
 static void read_in_irq(struct irq_work *unused)
 {
-	read_here(for_irq, in_hardirq());
+	read_here(for_irq, hardirq_count());
 }
 
+#ifdef IRQ_WORK_INIT_HARD
 static struct irq_work irq_work = IRQ_WORK_INIT_HARD(read_in_irq);
+#else
+static DEFINE_IRQ_WORK(irq_work, read_in_irq);
+#endif
 
 /* An idle CPU runs cross-calls from its idle loop, so one is not an interrupt itself. */
 static void raise_irq(void *request)

@@ -199,7 +199,10 @@ static void add_file(struct imitated_pmu *imitated, struct attribute **list, con
 	imitated->nr_files++;
 	snprintf(file->name, sizeof(file->name), "%s%s", name, suffix);
 	file->text = text;
-	file->attribute = (struct device_attribute){ { file->name, 0444 }, text_show };
+	file->attribute = (struct device_attribute){
+		.attr = { .name = file->name, .mode = 0444 },
+		.show = text_show,
+	};
 	sysfs_attr_init(&file->attribute.attr);
 	while (*list)
 		list++;

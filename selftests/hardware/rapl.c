@@ -4,7 +4,7 @@
 #include <linux/kprobes.h>
 #include <linux/math64.h>
 #include <linux/topology.h>
-#include <asm/msr-index.h>
+#include <asm/msr.h>
 
 #include "board.h"
 
@@ -66,38 +66,61 @@ static u32 read_domain(const struct domain *domain)
 	return value;
 }
 
-/* Remembers the domain, or NULL for the unit register; passes over other MSRs. */
-static int on_entry(struct kretprobe_instance *call, struct pt_regs *regs)
-{
-	const struct domain **wanted = (void *)call->data;
-	u32 msr = regs_get_kernel_argument(regs, 0);
+/* What a call has asked for. */
+struct question {
+	/* NULL for the unit register. */
+	const struct domain *domain;
+	/* Where the answer goes, if it is not the return value. */
+	u64 *answer;
+};
 
-	for (*wanted = domains; *wanted < domains + ARRAY_SIZE(domains); ++*wanted) {
-		if ((*wanted)->msr == msr)
-			return 0;
+/* Passes over other MSRs. */
+static int on_read(struct kretprobe_instance *call, struct pt_regs *regs)
+{
+	struct question *question = (void *)call->data;
+	u32 msr = regs_get_kernel_argument(regs, 0);
+	unsigned int i;
+
+	*question = (struct question){};
+	for (i = 0; i < ARRAY_SIZE(domains); i++) {
+		if (domains[i].msr == msr)
+			question->domain = &domains[i];
 	}
-	*wanted = NULL;
-	return msr != MSR_RAPL_POWER_UNIT;
+	return !question->domain && msr != MSR_RAPL_POWER_UNIT;
+}
+
+/* Its result and its error changed places in Linux 6.16. */
+static int on_safe_read(struct kretprobe_instance *call, struct pt_regs *regs)
+{
+	int pass = on_read(call, regs);
+
+	if (sizeof(native_read_msr_safe(0, NULL)) == sizeof(int))
+		((struct question *)call->data)->answer = (u64 *)regs_get_kernel_argument(regs, 1);
+	return pass;
 }
 
 static int on_return(struct kretprobe_instance *call, struct pt_regs *regs)
 {
-	const struct domain **wanted = (void *)call->data;
+	const struct question *question = (void *)call->data;
+	u64 value = question->domain ? read_domain(question->domain) : ENERGY_UNIT_SHIFT << 8;
 
-	regs_set_return_value(regs, *wanted ? read_domain(*wanted) : ENERGY_UNIT_SHIFT << 8);
+	if (question->answer)
+		*question->answer = value;
+	else
+		regs_set_return_value(regs, value);
 	return 0;
 }
 
-#define MSR_PROBE(function) (&(struct kretprobe){	\
+#define MSR_PROBE(function, on_entry) (&(struct kretprobe){ \
 	.kp.symbol_name = function,			\
 	.entry_handler = on_entry,			\
 	.handler = on_return,				\
-	.data_size = sizeof(const struct domain *),	\
+	.data_size = sizeof(struct question),		\
 })
 
 static struct kretprobe *probes[] = {
-	MSR_PROBE("native_read_msr"),
-	MSR_PROBE("native_read_msr_safe"),
+	MSR_PROBE("native_read_msr", on_read),
+	MSR_PROBE("native_read_msr_safe", on_safe_read),
 };
 
 int __init rapl_init(void)

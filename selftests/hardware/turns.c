@@ -7,6 +7,7 @@
 
 #include <linux/cpuhotplug.h>
 #include <linux/hrtimer.h>
+#include <linux/version.h>
 
 #include "board.h"
 
@@ -37,8 +38,12 @@ int __init turns_init(void)
 {
 	int state;
 
+#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 13, 0)
+	hrtimer_setup(&timer, give_way, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
+#else
 	hrtimer_init(&timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
 	timer.function = give_way;
+#endif
 	state = cpuhp_setup_state_nocalls(CPUHP_BP_PREPARE_DYN, "board:start", cpu_starting, NULL);
 	if (state >= 0)
 		state = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN, "board:online",

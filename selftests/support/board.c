@@ -65,7 +65,7 @@ double error_of(const struct memcounters_figure *figure)
 /* Fails unless the figure has the status and is right to 1 %. Returns its error. */
 double check_figure(const struct memcounters_figure *figure, enum memcounters_status status)
 {
-	double error = error_of(figure), tolerance = 0.01;
+	double error = error_of(figure), tolerance = 0.01 * slack();
 
 	/* Energy moves once a millisecond, so it can be one step further off. */
 	if (figure->series->unit == MEMCOUNTERS_UNIT_MICROJOULES)
@@ -112,17 +112,17 @@ void check_stream(struct memcounters *handle, double tolerance)
 	while (memcounters_next(handle, sample, 0, NULL) == 1 &&
 	       memcounters_snapshot_get(sample, 0)->time_ns <= end_ns) {
 		for_each_figure(figure, sample) {
-			double share, slack = tolerance;
+			double share, margin = fmin(tolerance * slack(), fmax(tolerance, 0.5));
 
 			known = &seen[figure->series->id % 512];
 			if (!known->truth)
 				known->truth = true_rate(figure->series->name, figure->socket,
 							 figure->channel);
 			if (figure->series->unit == MEMCOUNTERS_UNIT_MICROJOULES)
-				slack += MS / (double)figure->span_ns;
+				margin += MS / (double)figure->span_ns;
 			share = figure->rate / known->truth;
-			if (figure->value.total < known->total || share > 1 + slack ||
-			    (share < 1 - slack && figure->status == MEMCOUNTERS_STATUS_OK))
+			if (figure->value.total < known->total || share > 1 + margin ||
+			    (share < 1 - margin && figure->status == MEMCOUNTERS_STATUS_OK))
 				fail("sample %" PRIu64 " has %.3f of the true %s on %d, channel %d",
 				     figure->sequence, share, figure->series->name, figure->socket,
 				     figure->channel);

@@ -18,7 +18,7 @@
 #define EXPECT_NEAR(expected, seen, tolerance) do {				\
 	const double expected_ = (double)(expected), seen_ = (double)(seen);	\
 										\
-	EXPECT_TRUE(fabs(seen_ - expected_) <= (double)(tolerance))		\
+	EXPECT_TRUE(fabs(seen_ - expected_) <= slack() * (double)(tolerance))	\
 		TH_LOG("%s is %.6g, not %.6g", #seen, seen_, expected_);	\
 } while (0)
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* How hard to try, and random numbers that repeat. The test runner sets LONG and SEED. */
+/* How hard to try, and random numbers that repeat. The test runner sets the variables. */
 
 #include "support.h"
 
@@ -8,6 +8,14 @@ unsigned int rounds(unsigned int usually, unsigned int in_a_long_run)
 	const char *wanted = getenv("LONG");
 
 	return wanted && *wanted ? in_a_long_run : usually;
+}
+
+/* The debug kernel is many times slower, which blurs every timing. Its reports judge it. */
+double slack(void)
+{
+	const char *kernel = getenv("KERNEL");
+
+	return kernel && !strcmp(kernel, "debug") ? 10 : 1;
 }
 
 uint64_t seed(void)

@@ -94,6 +94,7 @@ const char *text_in(json_object *object, const char *key);
 
 /* stress.c: counts and random numbers. */
 unsigned int rounds(unsigned int usually, unsigned int in_a_long_run);
+double slack(void);
 uint64_t seed(void);
 uint64_t next_random(uint64_t *state);
 

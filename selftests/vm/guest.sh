@@ -15,8 +15,8 @@ stage_sources() {
 
 	mkdir -p "$tree"
 	find "$tree" -type l -delete
-	(cd "$top" && find Kbuild VERSION uapi module selftests/{hardware,client} ! -type d \
-		\( -name 'Kbuild*' -o -name VERSION -o -name '*.[ch]' \) \
+	(cd "$top" && find Kbuild VERSION client.mk uapi module selftests/{hardware,client} ! -type d \
+		\( -name 'Kbuild*' -o -name VERSION -o -name client.mk -o -name '*.[ch]' \) \
 		! -name '*.mod.c' ! -name probed.h) |
 		while read -r file; do
 			mkdir -p "$tree/$(dirname "$file")"
@@ -31,6 +31,16 @@ stage_sources() {
 	fi
 }
 
+# Runs a command where a kernel's compiler is. Usage: with_toolchain KERNEL COMMAND...
+with_toolchain() {
+	local root=$cache/$1/toolchain
+
+	shift
+	[ ! -e "$root" ] || set -- bwrap --bind "$root" / --dev /dev --proc /proc --tmpfs /tmp \
+		--bind "$cache" "$cache" --bind "$top" "$top" --chdir / "$@"
+	MAKEFLAGS='' "$@"
+}
+
 # Usage: kbuild KERNEL FOLDER [ARGUMENT]..., with the folder relative to the top.
 kbuild() {
 	local kernel=$1 tree=$build/kernel/$1 folder=$2
@@ -38,9 +48,10 @@ kbuild() {
 	shift 2
 	# Clients link against the module, which is built first.
 	[ "$folder" = . ] || set -- "$@" KBUILD_EXTRA_SYMBOLS="$tree/Module.symvers"
+	[ "$kernel" != clang ] || set -- "$@" LLVM=1
 	# Debian's 6.1 headers cannot make BTF, and say so for each module.
-	MAKEFLAGS='' make -s -j"$(nproc)" -C "$cache/$kernel/headers" M="$(realpath "$tree/$folder")" \
-		"$@" modules 2>&1 | sed '/^Skipping BTF generation/d'
+	with_toolchain "$kernel" make -s -j"$(nproc)" -C "$cache/$kernel/headers" \
+		M="$(realpath "$tree/$folder")" "$@" modules 2>&1 | sed '/^Skipping BTF generation/d'
 }
 
 # Usage: build_modules FOLDERS KERNEL
@@ -133,6 +144,7 @@ look_up_machine() {
 }
 
 # Usage: run_qemu FOLDER KERNEL MACHINE SECONDS [QEMU_OPTION]...
+# The variables image and more_arguments can give another kernel file, and add to its arguments.
 run_qemu() {
 	local folder=$1 kernel=$2 seconds=$4 cpu clock layout arguments accel
 
@@ -143,12 +155,13 @@ run_qemu() {
 	[ "$clock" = real ] || accel=(-accel tcg -icount 'shift=0,sleep=off')
 
 	# intel_uncore refuses to load under a hypervisor.
+	[[ $cpu == *+hypervisor ]] || cpu+=,-hypervisor
 	timeout --foreground "$seconds" qemu-system-x86_64 -nodefaults -display none -no-reboot \
-		"${accel[@]}" -cpu "$cpu,-hypervisor,check=off" "${layout[@]}" \
+		"${accel[@]}" -cpu "$cpu,check=off" "${layout[@]}" \
 		-serial "file:$folder/console.log" -serial file:/dev/stdout \
-		-kernel "$cache/$kernel/vmlinuz" -initrd "$folder/initramfs" \
+		-kernel "${image:-$cache/$kernel/vmlinuz}" -initrd "$folder/initramfs" \
 		-append "console=ttyS0 loglevel=5 panic=-1 oops=panic mitigations=off \
-			maxcpus=1 tsc=reliable no_timer_check cryptomgr.notests $arguments" \
+			maxcpus=1 tsc=reliable no_timer_check cryptomgr.notests $arguments ${more_arguments:-}" \
 		"$@" </dev/null 2>"$folder/qemu.log"
 }
 

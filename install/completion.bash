@@ -1,0 +1,39 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Completion for memcounters. Options come from each command's own help.
+
+_memcounters_choices() {
+	local command=$1 previous=$2
+
+	case $previous in
+	--by) echo system socket channel ;;
+	-f | --format) echo table csv json ;;
+	-s | --series) memcounters list -f csv 2>/dev/null | sed '1d; s/,.*//; p; s/\..*//' ;;
+	ctl) echo start stop period add remove ;;
+	period) echo jiffy ;;
+	*)
+		((COMP_CWORD > 1)) ||
+			{ echo watch list status ctl && compgen -c memcounters- | cut -d- -f2-; }
+		memcounters ${command:+"$command"} --help 2>/dev/null | grep -oE -- '--[a-z][a-z-]+'
+		;;
+	esac
+}
+
+_memcounters() {
+	local word=$2 previous=$3 command='' listed='' i
+
+	[[ $COMP_CWORD == 1 || ${COMP_WORDS[1]} == -* ]] || command=${COMP_WORDS[1]}
+	for ((i = 2; i < COMP_CWORD; i++)); do
+		if [ "${COMP_WORDS[i]}" = -- ]; then
+			_command_offset $((i + 1))
+			return
+		fi
+	done
+	# Falls back on file names.
+	[[ $previous != @(-o|--output|--plot|--folded|--textfile) ]] || return 0
+	[[ $word != *,* ]] || listed=${word%,*},
+	mapfile -t COMPREPLY < <(compgen -P "$listed" \
+		-W "$(_memcounters_choices "$command" "$previous" | sort -u)" -- "${word##*,}")
+}
+
+complete -o default -F _memcounters memcounters

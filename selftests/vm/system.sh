@@ -1,0 +1,64 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# shellcheck disable=SC2154 # common.sh sets the paths
+# A whole Debian system in $system: commands in a chroot, and boots from a disk made of it.
+
+# Outside the checkout, and removed at exit.
+new_system() {
+	local base=$cache/system
+
+	if [ ! -e "$base/complete" ]; then
+		as_root rm -rf "$base"
+		bootstrap "$base" systemd-sysv,udev,kmod,linux-image-amd64,tiny-initramfs \
+			bookworm bookworm-updates bookworm-security
+		as_root touch "$base/complete"
+	fi
+	[ -n "${system:-}" ] || system=$(mktemp -d)/root
+	trap 'as_root rm -rf --one-file-system "${system%/root}"' EXIT
+	as_root rm -rf --one-file-system "$system"
+	as_root cp -a "$base" "$system"
+	inside 'apt-get -qq update && useradd member && useradd stranger'
+}
+
+# Runs shell text as root in the system. Its mounts end with it.
+inside() {
+	# shellcheck disable=SC2016 # the inner shell expands these
+	as_root unshare --mount sh -c 'mount -t proc none "$0/proc" && mount --rbind /dev "$0/dev" &&
+		exec chroot "$0" env -i PATH=/usr/local/bin:/usr/sbin:/usr/bin HOME=/root \
+			DEBIAN_FRONTEND=noninteractive bash -ec "$1"' "$system" "$1"
+}
+
+# Usage: copy_in FOLDER FILE...
+copy_in() {
+	as_root mkdir -p "$system/$1"
+	as_root cp -rL -t "$system/$1" "${@:2}"
+}
+
+# Boots a release and prints what the shell text on standard input writes.
+# Usage: boot_system FOLDER RELEASE KERNEL_ARGUMENTS [QEMU_OPTION]...
+boot_system() {
+	local folder=$1 release=$2 extra=$3 disk=${system%/root}/disk
+
+	shift 3
+	mkdir -p "$folder"
+	as_root tee "$system/job" >/dev/null
+	as_root tee "$system/etc/systemd/system/job.service" >/dev/null <<-END
+		[Unit]
+		SuccessAction=poweroff-force
+		FailureAction=poweroff-force
+		[Service]
+		Type=oneshot
+		ExecStart=/bin/bash -c 'exec >/dev/ttyS1 2>&1; stty -onlcr <&1; bash /job; stty -onlcr <&1'
+	END
+	inside "mktirfs -o /initramfs -m no --include-modules=virtio_pci,virtio_blk,ext4,crc32c_generic $release"
+	as_root rm -f "$disk"
+	as_root /sbin/mkfs.ext4 -q -d "$system" "$disk" 5G >&2
+	as_root chown "$(id -u)" "$disk"
+	as_root cat "$system/initramfs" >"$folder/initramfs"
+
+	image=$system/boot/vmlinuz-$release \
+		more_arguments="root=/dev/vda rw maxcpus=4 systemd.unit=job.service $extra" \
+		run_qemu "$folder" - parallel 900 -drive "file=$disk,if=virtio,format=raw,cache=unsafe" "$@" |
+		tee "$folder/output.log"
+	rm -f "$disk" "$folder/initramfs"
+}
