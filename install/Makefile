@@ -26,6 +26,9 @@ endif
 # Each entry is FILE:FOLDER, or FILE:FOLDER:NAME.
 into = $(addsuffix :$(2),$(wildcard $(1)))
 files_of = $(call into,install/man/$(1).1,$(SHAREDIR)/man/man1) $(FILES_$(1))
+FILES_memcounters-exporter := $(OUT)/memcounters-exporter.service:$(SYSTEMDIR)/systemd/system \
+	$(call into,install/exporter/*.yml install/exporter/*.json,$(SHAREDIR)/memcounters)
+FILLED_IN := $(OUT)/memcounters.pc $(OUT)/memcounters-exporter.service
 
 EXECUTABLES = $(patsubst %,$(OUT)/bin/%:$(PREFIX)/bin,$(CHOSEN))
 DATA = $(foreach program,$(CHOSEN),$(call files_of,$(program))) \
@@ -58,17 +61,19 @@ endef
 each = $(foreach entry,$(2),$(1) $(call part,1,$(entry)) $(call target_of,$(entry))$(newline))
 live = $(if $(DESTDIR),,$(1))
 
-.PHONY: install uninstall check $(OUT)/memcounters.pc
+.PHONY: install uninstall check $(FILLED_IN)
 
 check:
 	@$(call live,install/activate check)
 
 $(OUT)/memcounters.pc: install/memcounters.pc.in
+$(OUT)/memcounters-exporter.service: install/exporter/memcounters-exporter.service.in
+$(FILLED_IN):
 	@mkdir -p $(@D)
-	sed -e '/^#/d' -e 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@VERSION@|$(VERSION)|' $< >$@
+	sed 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@VERSION@|$(VERSION)|' $^ >$@
 
 install: CHOSEN = $(BUILDABLE)
-install: check programs $(OUT)/memcounters.pc
+install: check programs $(FILLED_IN)
 	@$(call each,install -D -m 755,$(EXECUTABLES))
 	@$(call each,install -D -m 644,$(DATA))
 	@rm -rf "$(DESTDIR)$(SOURCEDIR)"

@@ -11,13 +11,17 @@ FLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wmissing-prototypes $(WERROR) \
 	-Iuapi -Iuserspace/lib -Iuserspace/common
 
 # Each folder is a program. One whose pkg-config packages are missing is left out.
-FOLDERS := cli doctor tier run profile
+FOLDERS := cli doctor tier run profile top exporter
 NEEDS_cli := json-c
 NEEDS_run := json-c
 NEEDS_profile := json-c libdw
+NEEDS_top := ncursesw
+NEEDS_exporter := libmicrohttpd
 
 DEBIAN_json-c := libjson-c-dev
 DEBIAN_libdw := libdw-dev
+DEBIAN_ncursesw := libncurses-dev
+DEBIAN_libmicrohttpd := libmicrohttpd-dev
 
 name_of = $(patsubst %-cli,%,memcounters-$(1))
 PACKAGES := $(sort $(foreach folder,$(FOLDERS),$(NEEDS_$(folder))))

@@ -78,11 +78,15 @@ int mcl_snapshot_reset(struct memcounters_snapshot *snapshot, struct mcl_series_
 
 /* record.c */
 int mcl_buffer_reserve(struct mcl_buffer *buffer, size_t size, struct memcounters_error *error);
+const struct memcounters_reading *mcl_reading_in(const struct memcounters_record *record,
+						 size_t index);
 void mcl_add_record(struct memcounters_snapshot *snapshot, const struct memcounters_record *record);
 
 /* mapped.c */
 bool mcl_add_latest(struct memcounters_snapshot *snapshot, const struct mcl_ring *ring,
 		    uint64_t window_ns);
+bool mcl_copy_newest(const struct mcl_ring *ring, struct memcounters_value *values,
+		     uint64_t *time_ns);
 void mcl_ring_seek(struct mcl_ring *ring, uint64_t time_ns);
 bool mcl_ring_peek(const struct mcl_ring *ring, uint64_t *tick);
 void mcl_add_next(struct memcounters_snapshot *snapshot, struct mcl_ring *ring);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 /* Figures from a mapped ring, with no lock and no system call. */
 
+#include <string.h>
+
 #include "internal.h"
 
 /* A slot's stamps. What else is read from it counts only if it is then intact. */
@@ -152,6 +154,21 @@ bool mcl_add_latest(struct memcounters_snapshot *snapshot, const struct mcl_ring
 
 	return view_start(ring->header, &to, window_ns, &from) &&
 	       add_window(snapshot, ring, &from, &to, !(flags & MEMCOUNTERS_RING_RUNNING), 0);
+}
+
+/* Returns false if the ring is halted. */
+bool mcl_copy_newest(const struct mcl_ring *ring, struct memcounters_value *values,
+		     uint64_t *time_ns)
+{
+	uint32_t flags = __atomic_load_n(&ring->header->flags, __ATOMIC_ACQUIRE);
+	struct view view;
+
+	do {
+		view = view_newest(ring->header);
+		memcpy(values, view.slot->values, ring->info.nr_series * sizeof(*values));
+	} while (!intact(&view));
+	*time_ns = view.time_ns;
+	return flags & MEMCOUNTERS_RING_RUNNING;
 }
 
 /* The first sample from @sequence on that still has its predecessor. */

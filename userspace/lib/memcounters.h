@@ -245,6 +245,25 @@ int memcounters_snapshot_take(struct memcounters *handle, struct memcounters_sna
 			      struct memcounters_error *error);
 
 /**
+ * memcounters_totals() - copy one die's newest sample, and work nothing out
+ * @handle: the handle
+ * @ring: the ring's index, as for memcounters_get_ring()
+ * @values: the result: one for each of the ring's series, in the order of
+ *	memcounters_get_series()
+ * @room: how many fit there
+ * @time_ns: set to the sample's time, on CLOCK_MONOTONIC
+ * @error: where to say why it failed, or NULL
+ *
+ * This is the cheapest way to read, and with mapped rings makes no system call.
+ * The order changes only with &memcounters_info.generation.
+ *
+ * Return: the number of values, or a negative errno: -ENOENT if there is no such
+ * ring, -ENOSPC if they do not fit, or -ENODATA if the die is not being sampled.
+ */
+int memcounters_totals(struct memcounters *handle, size_t ring, struct memcounters_value *values,
+		       size_t room, uint64_t *time_ns, struct memcounters_error *error);
+
+/**
  * memcounters_snapshot_diff() - get every series between two snapshots
  * @result: a third snapshot
  * @before: the earlier one, not grouped

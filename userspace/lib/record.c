@@ -32,14 +32,19 @@ static const struct memcounters_series *find_series(const struct mcl_series_list
 	return NULL;
 }
 
+const struct memcounters_reading *mcl_reading_in(const struct memcounters_record *record,
+						 size_t index)
+{
+	return (const void *)((const char *)record + record->header_size +
+			      index * record->reading_size);
+}
+
 void mcl_add_record(struct memcounters_snapshot *snapshot, const struct memcounters_record *record)
 {
-	const char *readings = (const char *)record + record->header_size;
 	size_t position = 0;
 
 	for (size_t i = 0; i < record->nr_readings && snapshot->count < snapshot->capacity; i++) {
-		const struct memcounters_reading *reading =
-			(const void *)(readings + i * record->reading_size);
+		const struct memcounters_reading *reading = mcl_reading_in(record, i);
 		const struct memcounters_series *series =
 			find_series(snapshot->list, reading->series, &position);
 		struct memcounters_figure *figure = &snapshot->figures[snapshot->count];

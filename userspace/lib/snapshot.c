@@ -73,12 +73,12 @@ static int take_mapped(struct memcounters *handle, struct memcounters_snapshot *
 	return result;
 }
 
-static int take_by_ioctl(struct memcounters *handle, struct memcounters_snapshot *snapshot,
-			 uint64_t window_ns, unsigned int flags, struct memcounters_error *error)
+/* Fills the handle's buffer with a record of each ring. Returns their size, or a negative errno. */
+static int fetch_records(struct memcounters *handle, uint64_t window_ns, unsigned int flags,
+			 struct memcounters_error *error)
 {
 	struct memcounters_snapshot_request request = { .flags = flags, .window_ns = window_ns };
 	struct mcl_buffer *buffer = &handle->snapshot_buffer;
-	const struct memcounters_record *record;
 	int result;
 
 	for (;;) {
@@ -89,20 +89,61 @@ static int take_by_ioctl(struct memcounters *handle, struct memcounters_snapshot
 		request.records = (uintptr_t)buffer->data;
 		request.size = handle->info.snapshot_size;
 		if (!ioctl(handle->fd, MEMCOUNTERS_IOC_SNAPSHOT, &request))
-			break;
+			return (int)request.size;
 		if (errno != ESTALE)
 			return mcl_fail_errno(error, "take a snapshot");
 		result = memcounters_list(handle, error);
 		if (result)
 			return result;
 	}
+}
 
-	result = mcl_snapshot_reset(snapshot, handle->list, error);
-	for (size_t offset = 0; !result && offset < request.size; offset += record->size) {
-		record = (const void *)(buffer->data + offset);
+static int take_by_ioctl(struct memcounters *handle, struct memcounters_snapshot *snapshot,
+			 uint64_t window_ns, unsigned int flags, struct memcounters_error *error)
+{
+	const int size = fetch_records(handle, window_ns, flags, error);
+	int result = size < 0 ? size : mcl_snapshot_reset(snapshot, handle->list, error);
+	const struct memcounters_record *record;
+
+	for (int offset = 0; !result && offset < size; offset += (int)record->size) {
+		record = (const void *)(handle->snapshot_buffer.data + offset);
 		mcl_add_record(snapshot, record);
 	}
 	return result;
+}
+
+/* Copies from the fetched records. Returns false if the ring is halted. */
+static bool copy_fetched(const struct memcounters *handle, size_t ring,
+			 struct memcounters_value *values, uint64_t *time_ns)
+{
+	const struct memcounters_record *record = (const void *)handle->snapshot_buffer.data;
+
+	while (ring--)
+		record = (const void *)((const char *)record + record->size);
+	for (size_t i = 0; i < record->nr_readings; i++)
+		values[i] = mcl_reading_in(record, i)->value;
+	*time_ns = record->time_ns;
+	return !(record->flags & MEMCOUNTERS_RECORD_HALTED);
+}
+
+int memcounters_totals(struct memcounters *handle, size_t ring, struct memcounters_value *values,
+		       size_t room, uint64_t *time_ns, struct memcounters_error *error)
+{
+	int result = mcl_follow_mappings(handle, error);
+
+	if (!result && !handle->mapped)
+		result = fetch_records(handle, 0, 0, error);
+	if (result < 0)
+		return result;
+	if (ring >= handle->info.nr_rings)
+		return mcl_fail(error, ENOENT, "there is no ring %zu", ring);
+	if (room < handle->rings[ring].info.nr_series)
+		return mcl_fail(error, ENOSPC, "the ring has %u series",
+				handle->rings[ring].info.nr_series);
+	if (handle->mapped ? !mcl_copy_newest(&handle->rings[ring], values, time_ns) :
+			     !copy_fetched(handle, ring, values, time_ns))
+		return mcl_fail(error, ENODATA, "ring %zu is not being sampled", ring);
+	return (int)handle->rings[ring].info.nr_series;
 }
 
 int memcounters_snapshot_take(struct memcounters *handle, struct memcounters_snapshot *snapshot,

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef EXPORTER_COLLECTOR_H
+#define EXPORTER_COLLECTOR_H
+
+#include <stdio.h>
+
+#include "follow.h"
+#include "ticks.h"
+
+#define REFRESH_NS NS_PER_SECOND
+
+/* The figures of one moment, grouped in both ways. */
+struct moment {
+	uint64_t time_ns;
+	struct memcounters_snapshot *sockets, *channels;
+};
+
+struct collector {
+	struct memcounters *device;
+	bool with_channels;
+	struct follower follower;
+	struct tick_sums sums;
+	/* Of &struct burst_record. */
+	void *bursts;
+	uint64_t nr_lost;
+	struct memcounters_snapshot *raw;
+	/* Energy is as of the last refresh, and all else as of the last scrape. */
+	struct moment refreshed, scraped;
+};
+
+void open_collector(struct collector *collector, bool with_channels);
+void refresh(struct collector *collector);
+void scrape(struct collector *collector, FILE *file);
+void close_collector(struct collector *collector);
+
+/* metrics.c */
+void write_metrics(FILE *file, const struct collector *collector);
+
+#endif /* EXPORTER_COLLECTOR_H */

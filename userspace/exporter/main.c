@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: GPL-2.0
+/* memcounters-exporter: the figures as Prometheus metrics. */
+
+#include <err.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/param.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+#include "outlets.h"
+#include "program.h"
+
+#define DEFAULT_ADDRESS "127.0.0.1:9847"
+#define NS_PER_MS 1000000
+
+static const char help[] =
+	"Usage: memcounters-exporter [OPTION]...\n"
+	"Serve memory bandwidth and energy to Prometheus, at /metrics.\n"
+	"\n"
+	"      --listen ADDRESS:PORT  where to serve (default: " DEFAULT_ADDRESS ")\n"
+	"      --textfile FILE.prom   write for node_exporter each second, instead\n"
+	"      --channels             add each memory channel's traffic\n"
+	"  -h, --help                 show this help\n"
+	"  -V, --version              show the version\n";
+
+static const struct option long_options[] = {
+	{ "listen", required_argument, NULL, 'L' }, { "textfile", required_argument, NULL, 'T' },
+	{ "channels", no_argument, NULL, 'C' },	    { "help", no_argument, NULL, 'h' },
+	{ "version", no_argument, NULL, 'V' },	    { NULL, 0, NULL, 0 },
+};
+
+struct exporter {
+	const char *address, *textfile;
+	bool with_channels;
+	struct collector collector;
+	struct MHD_Daemon *server;
+	bool has_written, write_failed;
+};
+
+static void parse_command_line(int argc, char **argv, struct exporter *exporter)
+{
+	int letter;
+
+	while ((letter = next_option(argc, argv, ":hV", long_options, help)) != -1) {
+		if (letter == 'L')
+			exporter->address = optarg;
+		else if (letter == 'T')
+			exporter->textfile = optarg;
+		else
+			exporter->with_channels = true;
+	}
+	if (optind < argc)
+		usage_error("unexpected '%s'", argv[optind]);
+	if (!exporter->address && !exporter->textfile)
+		exporter->address = DEFAULT_ADDRESS;
+}
+
+static int catch_endings(void)
+{
+	sigset_t endings;
+	int fd;
+
+	sigemptyset(&endings);
+	sigaddset(&endings, SIGHUP);
+	sigaddset(&endings, SIGINT);
+	sigaddset(&endings, SIGTERM);
+	sigprocmask(SIG_BLOCK, &endings, NULL);
+	signal(SIGPIPE, SIG_IGN);
+	fd = signalfd(-1, &endings, SFD_CLOEXEC);
+	if (fd < 0)
+		err(EXIT_FAILURE, "cannot catch signals");
+	return fd;
+}
+
+/* A disk that fills later may empty again, so that is told once and not fatal. */
+static void update_textfile(struct exporter *exporter)
+{
+	const bool written = write_textfile(exporter->textfile, &exporter->collector);
+
+	if (!written && !exporter->has_written)
+		err(EXIT_FAILURE, "cannot write %s", exporter->textfile);
+	if (!written && !exporter->write_failed)
+		warn("cannot write %s; will keep trying", exporter->textfile);
+	exporter->has_written = true;
+	exporter->write_failed = !written;
+}
+
+static void serve(struct exporter *exporter, int endings)
+{
+	struct pollfd events[] = {
+		{ endings, POLLIN, 0 },
+		{ exporter->server ? server_fd(exporter->server) : -1, POLLIN, 0 },
+	};
+	uint64_t due_ns = now_ns();
+
+	while (!events[0].revents) {
+		int64_t timeout_ms = REFRESH_NS / NS_PER_MS;
+
+		if (now_ns() >= due_ns) {
+			/* On a grid, so that scrapes whole seconds apart see whole seconds' energy. */
+			due_ns += roundup(now_ns() - due_ns + REFRESH_NS * 9 / 10, REFRESH_NS);
+			refresh(&exporter->collector);
+			if (exporter->textfile)
+				update_textfile(exporter);
+		}
+		if (exporter->server)
+			timeout_ms = run_server(exporter->server);
+		timeout_ms =
+			MIN(timeout_ms, (int64_t)(due_ns - now_ns() + NS_PER_MS - 1) / NS_PER_MS);
+		poll(events, ARRAY_SIZE(events), (int)MAX(timeout_ms, 0));
+	}
+}
+
+int main(int argc, char **argv)
+{
+	static struct exporter exporter;
+	int listener, endings;
+
+	parse_command_line(argc, argv, &exporter);
+	listener = exporter.address ? listen_on(exporter.address) : -1;
+	open_collector(&exporter.collector, exporter.with_channels);
+	endings = catch_endings();
+	if (exporter.address)
+		exporter.server = start_server(listener, &exporter.collector);
+
+	serve(&exporter, endings);
+
+	/* node_exporter would go on serving the last totals, as if nothing moved. */
+	if (exporter.textfile)
+		unlink(exporter.textfile);
+	if (exporter.server)
+		stop_server(exporter.server);
+	close_collector(&exporter.collector);
+	return EXIT_SUCCESS;
+}

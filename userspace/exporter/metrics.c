@@ -1,0 +1,291 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The metrics, in Prometheus's text format. Series' names need no escaping in it. */
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "bursts.h"
+#include "collector.h"
+#include "program.h"
+#include "words.h"
+
+#define LABELS_SIZE 160
+#define TRAFFIC \
+	"ddr.read,ddr.write,ddr.total,pmm.read,pmm.write,hbm.read,hbm.write,cxl.read,cxl.write"
+#define ENERGY "energy.pkg,energy.cores,energy.ram,energy.gpu,energy.psys"
+
+/* The sorts of series, each of which has its own metrics. */
+enum sort {
+	MEMORY = 1 << 0,
+	DOMAIN = 1 << 1,
+	LATENCY = 1 << 2,
+	OTHER_COUNTS = 1 << 3,
+	OTHER_BYTES = 1 << 4,
+	OTHER_JOULES = 1 << 5,
+	OTHER_TIME = 1 << 6,
+	ANY = (1 << 7) - 1,
+};
+
+/* One figure, on its way into one metric. */
+struct entry {
+	FILE *file;
+	const struct collector *collector;
+	const struct memcounters_figure *figure;
+	const char *metric;
+	/* Each ends in a comma, for more to follow. */
+	char labels[LABELS_SIZE];
+};
+
+static bool is_one_of(const char *names, const char *name)
+{
+	struct word word;
+
+	while (next_word(&names, &word)) {
+		if (word.length == strlen(name) && word_selects(word, name))
+			return true;
+	}
+	return false;
+}
+
+static enum sort sort_of(const struct memcounters_series *series)
+{
+	if (series->kind == MEMCOUNTERS_KIND_RATIO)
+		return series->unit == MEMCOUNTERS_UNIT_NANOSECONDS ? LATENCY : 0;
+	switch (series->unit) {
+	case MEMCOUNTERS_UNIT_COUNTS:
+		return OTHER_COUNTS;
+	case MEMCOUNTERS_UNIT_BYTES:
+		return is_one_of(TRAFFIC, series->name) ? MEMORY : OTHER_BYTES;
+	case MEMCOUNTERS_UNIT_MICROJOULES:
+		return is_one_of(ENERGY, series->name) ? DOMAIN : OTHER_JOULES;
+	case MEMCOUNTERS_UNIT_NANOSECONDS:
+		return OTHER_TIME;
+	default:
+		return 0;
+	}
+}
+
+/* Writes a line up to its value. */
+static void begin_line(const struct entry *entry, const char *suffix, const char *more_labels)
+{
+	fprintf(entry->file, "%s%s{%.*s%s} ", entry->metric, suffix,
+		(int)strlen(entry->labels) - !*more_labels, entry->labels, more_labels);
+}
+
+/* With no loss of digits. */
+static void write_scaled(FILE *file, uint64_t number, enum memcounters_unit unit)
+{
+	if (unit == MEMCOUNTERS_UNIT_MICROJOULES)
+		fprintf(file, "%" PRIu64 ".%06" PRIu64 "\n", number / 1000000, number % 1000000);
+	else if (unit == MEMCOUNTERS_UNIT_NANOSECONDS)
+		fprintf(file, "%llu.%09llu\n", number / NS_PER_SECOND, number % NS_PER_SECOND);
+	else
+		fprintf(file, "%" PRIu64 "\n", number);
+}
+
+static void write_total(const struct entry *entry)
+{
+	begin_line(entry, "", "");
+	write_scaled(entry->file, entry->figure->value.total, entry->figure->series->unit);
+}
+
+static void write_latency(const struct entry *entry)
+{
+	begin_line(entry, "_sum", "");
+	write_scaled(entry->file, entry->figure->value.total, MEMCOUNTERS_UNIT_NANOSECONDS);
+	begin_line(entry, "_count", "");
+	write_scaled(entry->file, entry->figure->divisor, MEMCOUNTERS_UNIT_COUNTS);
+}
+
+static void write_histogram(const struct entry *entry)
+{
+	const struct burst_record *record = find_bursts(&entry->collector->bursts, entry->figure);
+	uint64_t count = 0;
+	char bound[32];
+
+	if (!record)
+		return;
+	for (size_t i = 0; i <= NR_BOUNDS; i++) {
+		count += record->counts[i];
+		snprintf(bound, sizeof(bound), i < NR_BOUNDS ? "le=\"%g\"" : "le=\"+Inf\"",
+			 burst_bounds[i % NR_BOUNDS]);
+		begin_line(entry, "_bucket", bound);
+		write_scaled(entry->file, count, MEMCOUNTERS_UNIT_COUNTS);
+	}
+	begin_line(entry, "_sum", "");
+	fprintf(entry->file, "%.0f\n", record->sum);
+	begin_line(entry, "_count", "");
+	write_scaled(entry->file, count, MEMCOUNTERS_UNIT_COUNTS);
+}
+
+static void write_peak(const struct entry *entry)
+{
+	const struct burst_record *record = find_bursts(&entry->collector->bursts, entry->figure);
+	const double peak = record ? recent_peak(record, entry->collector->scraped.time_ns) : NAN;
+
+	if (isnan(peak))
+		return;
+	begin_line(entry, "", "");
+	fprintf(entry->file, "%.0f\n", peak);
+}
+
+static void write_status(const struct entry *entry)
+{
+	char labels[64];
+
+	snprintf(labels, sizeof(labels), "status=\"%s\",reason=\"%s\"",
+		 memcounters_status_name(entry->figure->status),
+		 memcounters_reason_name(entry->figure->reason));
+	begin_line(entry, "", labels);
+	fputs("1\n", entry->file);
+}
+
+static const struct metric {
+	const char *name, *type, *help;
+	enum sort sorts;
+	void (*write)(const struct entry *entry);
+	bool by_channel;
+} metrics[] = {
+	{ "memcounters_memory_bytes_total", "counter", "Memory traffic.", MEMORY, write_total,
+	  false },
+	{ "memcounters_channel_bytes_total", "counter", "Memory traffic of one channel.", MEMORY,
+	  write_total, true },
+	{ "memcounters_bandwidth_bytes_per_second", "histogram", "Bandwidth in single samples.",
+	  MEMORY, write_histogram, false },
+	{ "memcounters_bandwidth_peak_bytes_per_second", "gauge",
+	  "The highest bandwidth of any sample in the last minute.", MEMORY, write_peak, false },
+	{ "memcounters_energy_joules_total", "counter", "Energy. Domains overlap: do not add them.",
+	  DOMAIN, write_total, false },
+	{ "memcounters_read_latency_seconds", "summary", "Time that reads took, and their number.",
+	  LATENCY, write_latency, false },
+	{ "memcounters_added_events_total", "counter", "Added events with no unit.", OTHER_COUNTS,
+	  write_total, false },
+	{ "memcounters_added_bytes_total", "counter", "Added events in bytes.", OTHER_BYTES,
+	  write_total, false },
+	{ "memcounters_added_joules_total", "counter", "Added events in joules.", OTHER_JOULES,
+	  write_total, false },
+	{ "memcounters_added_seconds_total", "counter", "Added events in time.", OTHER_TIME,
+	  write_total, false },
+	{ "memcounters_series_status", "gauge",
+	  "Always 1; the labels tell how far the last second can be trusted.", ANY, write_status,
+	  false },
+};
+
+static void set_labels(struct entry *entry, enum sort sort)
+{
+	const struct memcounters_figure *figure = entry->figure;
+	const char *name = figure->series->name, *rest = strchrnul(name, '.');
+	const int places[] = { figure->socket, figure->die, figure->channel };
+	static const char *const keys[] = { "socket", "die", "channel" };
+	int length = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
+		if (places[i] != MEMCOUNTERS_NOWHERE)
+			length += sprintf(entry->labels + length, "%s=\"%d\",", keys[i], places[i]);
+	}
+	if (sort == MEMORY || sort == LATENCY)
+		length +=
+			sprintf(entry->labels + length, "tier=\"%.*s\",", (int)(rest - name), name);
+	if (sort == MEMORY || sort == DOMAIN)
+		sprintf(entry->labels + length, "%s=\"%s\",",
+			sort == MEMORY ? "direction" : "domain", rest + 1);
+	else if (sort != LATENCY)
+		sprintf(entry->labels + length, "series=\"%s\",", name);
+}
+
+/* A stalled sampler's totals stand still, which would read as no traffic. */
+static struct memcounters_figure as_of(const struct memcounters_figure *figure,
+				       const struct moment *moment, uint64_t period_ns)
+{
+	struct memcounters_figure result = *figure;
+
+	if (figure->status <= MEMCOUNTERS_STATUS_ESTIMATED &&
+	    figure->time_ns + 2 * period_ns + REFRESH_NS < moment->time_ns) {
+		result.status = MEMCOUNTERS_STATUS_UNAVAILABLE;
+		result.reason = MEMCOUNTERS_REASON_NO_SAMPLE;
+	}
+	return result;
+}
+
+static void write_heading(FILE *file, const char *name, const char *type, const char *help)
+{
+	fprintf(file, "# HELP %s %s\n# TYPE %s %s\n", name, help, name, type);
+}
+
+static void write_metric(FILE *file, const struct collector *collector, const struct metric *metric)
+{
+	const uint64_t period_ns = memcounters_get_info(collector->device)->period_ns;
+	struct entry entry = { .file = file, .collector = collector, .metric = metric->name };
+	const struct memcounters_figure *listed;
+	bool begun = false;
+
+	for (int energy = 0; energy < 2; energy++) {
+		const struct moment *moment = energy ? &collector->refreshed : &collector->scraped;
+
+		for_each_figure(listed, metric->by_channel ? moment->channels : moment->sockets) {
+			const struct memcounters_figure figure = as_of(listed, moment, period_ns);
+			const bool measured = figure.status != MEMCOUNTERS_STATUS_UNAVAILABLE ||
+					      figure.reason == MEMCOUNTERS_REASON_NO_REQUESTS;
+
+			if (!(sort_of(figure.series) & metric->sorts) ||
+			    (figure.series->unit == MEMCOUNTERS_UNIT_MICROJOULES) != energy ||
+			    (!measured && metric->sorts != ANY))
+				continue;
+			if (!begun)
+				write_heading(file, metric->name, metric->type, metric->help);
+			begun = true;
+			entry.figure = &figure;
+			set_labels(&entry, metric->sorts);
+			metric->write(&entry);
+		}
+	}
+}
+
+static void write_samplers(FILE *file, const struct memcounters *device)
+{
+	static const struct {
+		const char *name, *help;
+		size_t offset;
+		enum memcounters_unit unit;
+	} costs[] = {
+		{ "memcounters_sampler_samples_total", "Samples taken.",
+		  offsetof(struct memcounters_ring_info, samples), MEMCOUNTERS_UNIT_COUNTS },
+		{ "memcounters_sampler_missed_ticks_total", "Samples that were due and not taken.",
+		  offsetof(struct memcounters_ring_info, missed_ticks), MEMCOUNTERS_UNIT_COUNTS },
+		{ "memcounters_sampler_cpu_seconds_total", "CPU time of the sampler.",
+		  offsetof(struct memcounters_ring_info, cpu_time_ns),
+		  MEMCOUNTERS_UNIT_NANOSECONDS },
+	};
+	const struct memcounters_ring_info *ring;
+
+	for (size_t i = 0; i < ARRAY_SIZE(costs); i++) {
+		write_heading(file, costs[i].name, "counter", costs[i].help);
+		for (size_t j = 0; (ring = memcounters_get_ring(device, j)); j++) {
+			fprintf(file, "%s{socket=\"%d\",die=\"%d\"} ", costs[i].name, ring->socket,
+				ring->die);
+			write_scaled(file, *(const __u64 *)((const char *)ring + costs[i].offset),
+				     costs[i].unit);
+		}
+	}
+}
+
+void write_metrics(FILE *file, const struct collector *collector)
+{
+	const struct memcounters_info *info = memcounters_get_info(collector->device);
+
+	for (size_t i = 0; i < ARRAY_SIZE(metrics); i++)
+		write_metric(file, collector, &metrics[i]);
+	write_samplers(file, collector->device);
+
+	write_heading(file, "memcounters_sampler_period_seconds", "gauge", "Time between samples.");
+	fprintf(file, "memcounters_sampler_period_seconds %g\n",
+		(double)info->period_ns / NS_PER_SECOND);
+	write_heading(file, "memcounters_exporter_lost_samples_total", "counter",
+		      "Samples that the histogram and the peak have missed.");
+	fprintf(file, "memcounters_exporter_lost_samples_total %" PRIu64 "\n", collector->nr_lost);
+	write_heading(file, "memcounters_info", "gauge",
+		      "Always 1; the labels describe the module.");
+	fprintf(file, "memcounters_info{version=\"%s\",platform=\"%s\"} 1\n", info->version,
+		info->platform);
+}

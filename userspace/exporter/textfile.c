@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A file for node_exporter's textfile collector, which never sees half of one. */
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "alloc.h"
+#include "outlets.h"
+
+/* Returns false with errno set, and the earlier file as it was. */
+bool write_textfile(const char *path, struct collector *collector)
+{
+	/* The collector reads only names that end in .prom. */
+	char *temporary = new_text("%s.XXXXXX", path);
+	int fd = mkostemp(temporary, O_CLOEXEC), code;
+	FILE *file = fd < 0 ? NULL : made(fdopen(fd, "w"));
+	bool written = false;
+
+	if (file) {
+		scrape(collector, file);
+		written = !fchmod(fd, 0644) && !ferror(file);
+		written = !fclose(file) && written && !rename(temporary, path);
+	}
+	code = errno;
+	if (file && !written)
+		unlink(temporary);
+	free(temporary);
+	errno = code;
+	return written;
+}

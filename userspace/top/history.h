@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef TOP_HISTORY_H
+#define TOP_HISTORY_H
+
+#include <memcounters.h>
+
+#include "ticks.h"
+
+#define NR_ZOOMS 5
+#define NR_COLUMNS 512
+
+/* The samples of one stretch of time. */
+struct column {
+	/* Which stretch: its start, in widths. */
+	uint64_t number;
+	/* The sums of rate times weight, and of weights. */
+	double weighted, weight;
+	float peak;
+	uint8_t status, reason;
+	bool filled;
+};
+
+/* One series on one socket, at every zoom. */
+struct graph {
+	struct memcounters_series series;
+	int socket;
+	struct column columns[NR_ZOOMS][NR_COLUMNS];
+};
+
+/* One series on one channel, in tenths of the last second or so. */
+struct channel {
+	uint32_t series;
+	struct column columns[16];
+};
+
+struct history {
+	/* Of a column, at each zoom. The first is one sample. */
+	uint64_t widths_ns[NR_ZOOMS];
+	uint64_t newest_ns;
+	struct tick_sums sums;
+	void *graphs, *channels;
+};
+
+void set_period(struct history *history, uint64_t period_ns);
+void add_sample(struct history *history, const struct memcounters *device,
+		const struct memcounters_snapshot *sample);
+struct graph *graph_of(struct history *history, const struct memcounters_figure *figure);
+struct column graph_column(const struct graph *graph, int zoom, uint64_t number);
+struct column recent_column(struct history *history, const struct memcounters_series *series);
+void merge_column(struct column *sum, const struct column *part);
+void free_history(struct history *history);
+
+static inline double mean_of(const struct column *column)
+{
+	return column->weighted / column->weight;
+}
+
+static inline bool is_measured(const struct column *column)
+{
+	return column->weight > 0;
+}
+
+#endif /* TOP_HISTORY_H */

@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-2.0
+/* memcounters-top: bandwidth, power and latency, live. */
+
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "follow.h"
+#include "problems.h"
+#include "program.h"
+#include "text.h"
+#include "view.h"
+
+#define FRAME_MS 100
+#define FIRST_ZOOM 2
+
+static const char help[] =
+	"Usage: memcounters top [OPTION]...\n"
+	"Show memory bandwidth, power and latency as they change.\n"
+	"\n"
+	"  -s, --series LIST   names or groups, as in ddr,energy.pkg (default: all)\n"
+	"      --channels      start with the view of channels\n"
+	"      --title TEXT    show this in place of the platform's name\n"
+	"      --ascii         draw with plain characters, whatever the locale\n"
+	"      --no-color      and with no colour, as NO_COLOR does\n"
+	"  -h, --help          show this help\n"
+	"  -V, --version       show the version\n"
+	"\n"
+	"Keys: q quits, space pauses, c shows channels or graphs, + and - zoom,\n"
+	"left and right look back, and up and down scroll.\n";
+
+static const struct option long_options[] = {
+	{ "series", required_argument, NULL, 's' },
+	{ "channels", no_argument, NULL, 'C' },
+	{ "ascii", no_argument, NULL, 'A' },
+	{ "no-color", no_argument, NULL, 'N' },
+	{ "no-colour", no_argument, NULL, 'N' },
+	{ "title", required_argument, NULL, 'T' },
+	{ "help", no_argument, NULL, 'h' },
+	{ "version", no_argument, NULL, 'V' },
+	{ NULL, 0, NULL, 0 },
+};
+
+/* While paused the device keeps the history, and what it cannot keep shows as a gap. */
+static void update(struct view *view, struct follower *follower,
+		   struct memcounters_snapshot *newest)
+{
+	const struct memcounters_snapshot *sample;
+	struct memcounters_info info;
+	struct memcounters_error error;
+
+	/* The library's copy follows new series, but not a new period. */
+	if (!ioctl(memcounters_fd(follower->device), MEMCOUNTERS_IOC_GET_INFO, &info))
+		set_period(&view->history, info.period_ns);
+	view->history.newest_ns = now_ns();
+	while ((sample = next_sample(follower, view->history.newest_ns)))
+		add_sample(&view->history, follower->device, sample);
+
+	check(memcounters_snapshot_take(follower->device, newest, 0, 0, &error), &error);
+	check(memcounters_snapshot_group(view->sockets, newest, MEMCOUNTERS_BY_SOCKET, &error),
+	      &error);
+	check(memcounters_snapshot_group(view->channels, newest, MEMCOUNTERS_BY_CHANNEL, &error),
+	      &error);
+}
+
+static void show(struct view *view, struct memcounters *device)
+{
+	struct follower follower = follow(device, MEMCOUNTERS_SEEK_OLDEST);
+	struct memcounters_snapshot *newest = new_snapshot();
+	struct pollfd keyboard = { STDIN_FILENO, POLLIN, 0 };
+	bool going_on = true;
+
+	while (going_on && !(keyboard.revents & (POLLHUP | POLLERR | POLLNVAL))) {
+		if (!view->paused)
+			update(view, &follower, newest);
+		draw_view(view);
+		/* A new size interrupts this, and ncurses then reports it as a key. */
+		poll(&keyboard, 1, view->paused ? 10 * FRAME_MS : FRAME_MS);
+		for (int key; going_on && (key = getch()) != ERR;)
+			going_on = handle_key(view, key);
+	}
+	memcounters_snapshot_free(newest);
+	end_following(&follower);
+}
+
+int main(int argc, char **argv)
+{
+	static struct view view = { .zoom = FIRST_ZOOM };
+	bool ascii = false, colour = true;
+	struct memcounters *device;
+	const char *title = NULL;
+	int letter;
+
+	while ((letter = next_option(argc, argv, ":s:hV", long_options, help)) != -1) {
+		view.selection = letter == 's' ? optarg : view.selection;
+		title = letter == 'T' ? optarg : title;
+		view.of_channels |= letter == 'C';
+		ascii |= letter == 'A';
+		colour &= letter != 'N';
+	}
+	if (optind < argc)
+		usage_error("unexpected '%s'", argv[optind]);
+
+	device = open_device(0);
+	view.title = as_printable(title ? title : memcounters_get_info(device)->platform);
+	check_selection(device, view.selection);
+	if (complain_if_nothing_measured(device, view.selection))
+		exit(EXIT_FAILURE);
+	view.sockets = new_snapshot();
+	view.channels = new_snapshot();
+
+	open_screen(ascii, colour);
+	show(&view, device);
+	close_screen();
+
+	free(view.title);
+	free_history(&view.history);
+	memcounters_snapshot_free(view.sockets);
+	memcounters_snapshot_free(view.channels);
+	memcounters_close(device);
+	return EXIT_SUCCESS;
+}

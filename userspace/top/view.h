@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef TOP_VIEW_H
+#define TOP_VIEW_H
+
+#include "history.h"
+#include "screen.h"
+
+/* What is on the screen. */
+struct view {
+	char *title;
+	const char *selection;
+	struct history history;
+	/* The newest figures, by socket and by channel: what exists, and why it is unavailable. */
+	struct memcounters_snapshot *sockets, *channels;
+	bool of_channels, paused;
+	int zoom;
+	/* How far the graphs end before the newest sample. */
+	uint64_t back_ns;
+	/* The first line shown, of how many. */
+	int scroll, nr_lines;
+};
+
+void draw_graphs(struct view *view);
+void draw_channels(struct view *view);
+
+/* view.c */
+void draw_view(struct view *view);
+bool handle_key(struct view *view, int key);
+void limit_scroll(struct view *view, int nr_lines, int nr_shown);
+const char *place_name(const struct memcounters_figure *figure, char *text, size_t size);
+
+#endif /* TOP_VIEW_H */
