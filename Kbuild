@@ -9,7 +9,7 @@ memcounters-y := $(addprefix module/, \
 	cadence.o demand.o affinity.o sampler.o ring.o window.o wakeup.o layout.o \
 	place.o reconcile.o rebuild.o report.o triggers.o \
 	record.o stream.o mapping.o query.o ioctl.o device.o \
-	nodes.o client_read.o client_watch.o trace.o kfunc.o \
+	nodes.o client_read.o client_quick.o client_watch.o trace.o kfunc.o \
 	params.o main.o)
 
 ccflags-y := -I$(src)/uapi -I$(src)/module/include -I$(obj)/module/compat

@@ -8,24 +8,6 @@
 #include "arith.h"
 
 /**
- * mc_scale_apply() - convert counts to a series' unit
- * @count: the counts
- * @scale: the worth of one count
- * @remainder: the fraction left by the last call, and for the next
- *
- * Return: the whole units, modulo 2^64.
- */
-u64 mc_scale_apply(u64 count, u64 scale, u32 *remainder)
-{
-	u32 fraction = lower_32_bits(scale);
-	u64 low = mul_u32_u32(lower_32_bits(count), fraction) + *remainder;
-
-	*remainder = lower_32_bits(low);
-	return count * upper_32_bits(scale) +
-	       mul_u32_u32(upper_32_bits(count), fraction) + upper_32_bits(low);
-}
-
-/**
  * mc_mul_div() - multiply, then divide, with a 128-bit product
  * @value: the value
  * @mul: the multiplier

@@ -2,7 +2,8 @@
 #ifndef MC_ARITH_H
 #define MC_ARITH_H
 
-#include <linux/types.h>
+#include <linux/kernel.h>
+#include <linux/math64.h>
 
 /* A scale is the worth of one count, with this many binary places. */
 #define MC_SCALE_SHIFT	32
@@ -10,7 +11,24 @@
 /* A smaller scale would be rounded by more than 0.02 %. */
 #define MC_MIN_SCALE	4096
 
-u64 mc_scale_apply(u64 count, u64 scale, u32 *remainder);
+/**
+ * mc_scale_apply() - convert counts to a series' unit
+ * @count: the counts
+ * @scale: the worth of one count
+ * @remainder: the fraction left by the last call, and for the next
+ *
+ * Return: the whole units, modulo 2^64.
+ */
+static inline u64 mc_scale_apply(u64 count, u64 scale, u32 *remainder)
+{
+	u32 fraction = lower_32_bits(scale);
+	u64 low = mul_u32_u32(lower_32_bits(count), fraction) + *remainder;
+
+	*remainder = lower_32_bits(low);
+	return count * upper_32_bits(scale) +
+	       mul_u32_u32(upper_32_bits(count), fraction) + upper_32_bits(low);
+}
+
 u64 mc_mul_div(u64 value, u64 mul, u64 div);
 
 #endif /* MC_ARITH_H */

@@ -10,13 +10,11 @@
 
 #include "arith.h"
 #include "bounds.h"
+#include "client_read.h"
 #include "demand.h"
 #include "layout.h"
 #include "nodes.h"
 #include "window.h"
-
-/* Beyond two periods, how far behind a sampler may be. */
-#define MAX_LAG_NS (100 * NSEC_PER_MSEC)
 
 /* One die's part of a figure. */
 struct share {
@@ -170,7 +168,7 @@ static int finish(const struct sum *sum, enum memcounters_kind kind)
 	now_ns = ktime_get_mono_fast_ns();
 	result->age_ns = now_ns - min(now_ns, sum->oldest_ns);
 	period_ns = mc_demand_idle() ? NSEC_PER_SEC : mc_layout_period();
-	if (result->age_ns > 2 * period_ns + MAX_LAG_NS)
+	if (result->age_ns > 2 * period_ns + MC_MAX_LAG_NS)
 		result->flags |= MEMCOUNTERS_RESULT_STALE;
 	if (kind == MEMCOUNTERS_KIND_SUM)
 		return 0;
@@ -236,12 +234,11 @@ static int measure(unsigned int quantity, struct memcounters_place place, u64 wi
 	return err;
 }
 
-int memcounters_read(enum memcounters_quantity quantity, struct memcounters_place place,
-		     u64 window_ns, struct memcounters_result *result)
+int mc_client_read(enum memcounters_quantity quantity, struct memcounters_place place,
+		   u64 window_ns, struct memcounters_result *result)
 {
 	return measure(quantity, place, window_ns, NULL, result);
 }
-EXPORT_SYMBOL_GPL(memcounters_read);
 
 int memcounters_find(const char *name)
 {

@@ -109,23 +109,17 @@ static bool read_directly(struct mc_counter *counter)
 	if (direct) {
 		perf->pmu->read(perf);
 		counter->latest.count = local64_read(&perf->count);
-		counter->latest.waited_ns = counter->waited_ns;
-		counter->latest.running_ns = 0;
-		counter->latest.scheduled = true;
 	}
+	counter->latest.direct = direct;
 	local_irq_restore(flags);
 	return direct;
 }
 
-/* Reads the hardware and no more, which keeps the skew of a sweep small. */
-void mc_counter_read(struct mc_counter *counter)
+static noinline void read_through_perf(struct mc_counter *counter)
 {
 	struct mc_counter_reading *latest = &counter->latest;
 	u64 enabled_ns;
 	int cpu;
-
-	if (!counter->perf || read_directly(counter))
-		return;
 
 	latest->count = perf_event_read_value(counter->perf, &enabled_ns, &latest->running_ns);
 	latest->waited_ns = enabled_ns - latest->running_ns;
@@ -133,6 +127,17 @@ void mc_counter_read(struct mc_counter *counter)
 	cpu = mc_counter_cpu(counter);
 	latest->moved |= cpu != counter->home_cpu;
 	counter->home_cpu = cpu;
+}
+
+/* Reads the hardware and no more, which keeps the skew of a sweep small. */
+void mc_counters_read(struct list_head *counters)
+{
+	struct mc_counter *counter;
+
+	list_for_each_entry(counter, counters, node) {
+		if (counter->perf && !read_directly(counter))
+			read_through_perf(counter);
+	}
 }
 
 /* A pinned event that did not fit stays off until it is enabled again. */
@@ -169,13 +174,15 @@ static u64 time_run(const struct mc_counter *counter, u64 span_ns)
 	return min(counter->latest.running_ns - counter->running_ns, span_ns - 1);
 }
 
-/* Turns the latest reading into a step that covers @span_ns. */
-void mc_counter_judge(struct mc_counter *counter, u64 span_ns)
+static noinline void judge(struct mc_counter *counter, u64 span_ns)
 {
-	const struct mc_counter_reading *latest = &counter->latest;
+	struct mc_counter_reading *latest = &counter->latest;
 
-	if (!counter->perf)
-		return;
+	if (latest->direct) {
+		latest->waited_ns = counter->waited_ns;
+		latest->running_ns = 0;
+		latest->scheduled = true;
+	}
 	if (!latest->scheduled) {
 		retry_pinned(counter, span_ns);
 		return;
@@ -183,7 +190,7 @@ void mc_counter_judge(struct mc_counter *counter, u64 span_ns)
 
 	/* A driver whose hotplug callback ran before ours has moved it, and left a gap. */
 	if (latest->moved) {
-		counter->latest.moved = false;
+		latest->moved = false;
 		counter->primed = false;
 		counter->step = mc_step_missing(MEMCOUNTERS_REASON_OFFLINE);
 	}
@@ -203,4 +210,25 @@ void mc_counter_judge(struct mc_counter *counter, u64 span_ns)
 	counter->count = latest->count;
 	counter->waited_ns = latest->waited_ns;
 	counter->running_ns = latest->running_ns;
+}
+
+/* Turns each latest reading into a step that covers @span_ns. */
+void mc_counters_judge(struct list_head *counters, u64 span_ns)
+{
+	struct mc_counter *counter;
+	u64 count;
+
+	list_for_each_entry(counter, counters, node) {
+		if (!counter->perf)
+			continue;
+		count = counter->latest.count - counter->count;
+		if (likely(counter->primed && counter->latest.direct && !counter->latest.moved &&
+			   mc_estimate_plainly(&counter->estimator, &counter->limits, count, span_ns))) {
+			counter->step = (struct mc_step){ .count = count };
+			counter->count = counter->latest.count;
+			counter->running_ns = 0;
+		} else {
+			judge(counter, span_ns);
+		}
+	}
 }

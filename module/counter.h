@@ -19,7 +19,7 @@ struct perf_event;
  * @waited_ns: for how long it had by then been enabled but not running
  * @running_ns: for how long it had been running, or 0 after a direct read
  * @retry_ns: time since a pinned event that did not fit was last retried
- * @latest: the last reading, for mc_counter_judge()
+ * @latest: the last reading, for mc_counters_judge(); a direct one has only a count
  * @estimator: what is remembered of earlier readings
  * @step: the gain between the last two sweeps; while closed, the reason why
  * @error: the positive errno with which perf last refused it
@@ -48,6 +48,7 @@ struct mc_counter {
 		u64 running_ns;
 		bool scheduled;
 		bool moved;
+		bool direct;
 	} latest;
 	struct mc_estimator estimator;
 	struct mc_step step;
@@ -69,7 +70,7 @@ int mc_counter_open(struct mc_counter *counter, bool pinned);
 void mc_counter_close(struct mc_counter *counter, enum memcounters_reason reason);
 bool mc_counter_is_dead(const struct mc_counter *counter);
 int mc_counter_cpu(const struct mc_counter *counter);
-void mc_counter_read(struct mc_counter *counter);
-void mc_counter_judge(struct mc_counter *counter, u64 span_ns);
+void mc_counters_read(struct list_head *counters);
+void mc_counters_judge(struct list_head *counters, u64 span_ns);
 
 #endif /* MC_COUNTER_H */

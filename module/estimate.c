@@ -9,10 +9,6 @@
 
 /* Registers move in steps, RAPL's once a millisecond, and sweeps have skew. */
 #define SLACK_NS	(2 * NSEC_PER_MSEC)
-/* A stall must not make a torn read, which is 2^32 counts, look possible. */
-#define MAX_JUDGED_NS	(1250 * NSEC_PER_MSEC)
-/* A shorter run is mostly the cost of switching events, and gives no rate. */
-#define MIN_RUN_NS	(250 * NSEC_PER_USEC)
 /* For how long a rate stands in for a counter that is waiting for its turn. */
 #define MAX_CARRY_NS	(250 * NSEC_PER_MSEC)
 #define MAX_STILL_NS	(100 * NSEC_PER_MSEC)
@@ -21,11 +17,8 @@
 
 static bool is_impossible(const struct mc_limits *limits, const struct mc_observation *seen)
 {
-	u64 span_ns = min_t(u64, seen->span_ns, MAX_JUDGED_NS);
+	u64 span_ns = min_t(u64, seen->span_ns, MC_MAX_JUDGED_NS);
 
-	/* Dividing by 2^30 rather than 10^9 spares most steps the division. */
-	if (seen->count <= (limits->max_per_second >> 30) * span_ns)
-		return false;
 	return seen->count > mc_mul_div(limits->max_per_second, span_ns + SLACK_NS, NSEC_PER_SEC);
 }
 
@@ -65,7 +58,7 @@ static struct mc_step scale_up(struct mc_estimator *estimator, const struct mc_o
 	pending->count += seen->count;
 	pending->ran_ns += seen->ran_ns;
 	pending->span_ns += seen->span_ns;
-	if (pending->ran_ns >= MIN_RUN_NS) {
+	if (pending->ran_ns >= MC_MIN_RUN_NS) {
 		*known = *pending;
 		*pending = (struct mc_observation){};
 	}
@@ -90,6 +83,7 @@ static struct mc_step scale_up(struct mc_estimator *estimator, const struct mc_o
 struct mc_step mc_estimate(struct mc_estimator *estimator, const struct mc_limits *limits,
 			   const struct mc_observation *seen)
 {
+	estimator->settled = false;
 	if (is_impossible(limits, seen)) {
 		estimator->doubted_steps = MC_DOUBTED_STEPS;
 		estimator->doubted_ns = 0;
@@ -102,9 +96,10 @@ struct mc_step mc_estimate(struct mc_estimator *estimator, const struct mc_limit
 	if (seen->ran_ns < seen->span_ns)
 		return scale_up(estimator, seen);
 
-	if (seen->ran_ns >= MIN_RUN_NS) {
+	if (seen->ran_ns >= MC_MIN_RUN_NS) {
 		estimator->known = *seen;
 		estimator->pending = (struct mc_observation){};
+		estimator->settled = !estimator->doubted_steps && !estimator->still_ns;
 	}
 	return (struct mc_step){ .count = seen->count };
 }

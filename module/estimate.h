@@ -3,11 +3,16 @@
 #define MC_ESTIMATE_H
 
 #include <linux/memcounters.h>
+#include <linux/time64.h>
 #include <linux/types.h>
 
 #include "catalog.h"
 
-#define MC_DOUBTED_STEPS 2
+/* A stall must not make a torn read, which is 2^32 counts, look possible. */
+#define MC_MAX_JUDGED_NS	(1250 * NSEC_PER_MSEC)
+/* A shorter run is mostly the cost of switching events, and gives no rate. */
+#define MC_MIN_RUN_NS	(250 * NSEC_PER_USEC)
+#define MC_DOUBTED_STEPS	2
 
 /* What a counter or a series gained between two sweeps. */
 struct mc_step {
@@ -29,6 +34,7 @@ struct mc_observation {
  * @pending: the runs since, and the time that has passed since
  * @advanced: whether the counter has ever moved
  * @still_ns: for how long it has not
+ * @settled: the last step was exact, and left nothing pending or in doubt
  * @doubted_steps: how many more of its steps an impossible one casts doubt on
  * @doubted_ns: for how long it has run since that step
  */
@@ -37,6 +43,7 @@ struct mc_estimator {
 	struct mc_observation pending;
 	bool advanced;
 	u64 still_ns;
+	bool settled;
 	unsigned int doubted_steps;
 	u64 doubted_ns;
 };
@@ -52,6 +59,21 @@ static inline bool mc_estimator_distrusts(const struct mc_estimator *estimator,
 {
 	return step->reason == MEMCOUNTERS_REASON_REJECTED &&
 	       estimator->doubted_steps == MC_DOUBTED_STEPS;
+}
+
+/*
+ * The usual step, which follows a healthy one and ran for all of @span_ns, needs no
+ * more than this. Returns false if mc_estimate() has to judge it.
+ */
+static inline bool mc_estimate_plainly(struct mc_estimator *estimator,
+				       const struct mc_limits *limits, u64 count, u64 span_ns)
+{
+	/* Dividing by 2^30 rather than 10^9 errs on the safe side. */
+	if (!estimator->settled || span_ns < MC_MIN_RUN_NS || span_ns > MC_MAX_JUDGED_NS ||
+	    count > (limits->max_per_second >> 30) * span_ns || (!count && limits->must_advance))
+		return false;
+	estimator->known = (struct mc_observation){ count, span_ns, span_ns };
+	return true;
 }
 
 struct mc_step mc_estimate(struct mc_estimator *estimator, const struct mc_limits *limits,

@@ -12,6 +12,7 @@
 #include "series.h"
 
 static struct mc_sampler *samplers[MC_MAX_DIES];
+struct mc_sampler *mc_lone_samplers[MC_MAX_DIES];
 static struct mc_grid grid;
 static u32 generation;
 static BLOCKING_NOTIFIER_HEAD(watchers);
@@ -109,6 +110,21 @@ static void announce(void)
 	blocking_notifier_call_chain(&watchers, 0, NULL);
 }
 
+static void index_socket(struct mc_sampler *newcomer)
+{
+	struct mc_sampler *sampler, *lone = newcomer;
+	unsigned int i;
+
+	if ((unsigned int)newcomer->socket >= MC_MAX_DIES)
+		return;
+	mc_for_each_sampler(sampler, i) {
+		if (sampler->socket == newcomer->socket)
+			lone = NULL;
+	}
+	/* Pairs with mc_layout_lone_sampler(). */
+	smp_store_release(&mc_lone_samplers[newcomer->socket], lone);
+}
+
 /* Returns a new, parked sampler with an empty ring, or an error pointer. */
 struct mc_sampler *mc_layout_add_sampler(int socket, int die)
 {
@@ -133,6 +149,7 @@ struct mc_sampler *mc_layout_add_sampler(int socket, int die)
 		return ERR_PTR(-ENOMEM);
 	}
 	RCU_INIT_POINTER(sampler->ring, ring);
+	index_socket(sampler);
 	/* Pairs with mc_layout_sampler(). */
 	smp_store_release(&samplers[id], sampler);
 	announce();
@@ -202,8 +219,10 @@ void mc_layout_destroy(void)
 	struct mc_sampler *gone[MC_MAX_DIES];
 	unsigned int i;
 
-	for (i = 0; i < MC_MAX_DIES; i++)
+	for (i = 0; i < MC_MAX_DIES; i++) {
 		gone[i] = xchg(&samplers[i], NULL);
+		WRITE_ONCE(mc_lone_samplers[i], NULL);
+	}
 	synchronize_rcu();
 	for (i = 0; i < MC_MAX_DIES && gone[i]; i++)
 		mc_sampler_destroy(gone[i]);

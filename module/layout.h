@@ -2,6 +2,7 @@
 #ifndef MC_LAYOUT_H
 #define MC_LAYOUT_H
 
+#include <linux/nospec.h>
 #include <linux/notifier.h>
 
 #include "sampler.h"
@@ -14,6 +15,17 @@ u32 mc_layout_nr_slots(void);
 
 #define mc_for_each_sampler(sampler, i) \
 	for ((i) = 0; ((sampler) = mc_layout_sampler(i)); (i)++)
+
+extern struct mc_sampler *mc_lone_samplers[MC_MAX_DIES];
+
+/* A socket's sampler if it has just one, and a low number. Otherwise NULL. */
+static inline struct mc_sampler *mc_layout_lone_sampler(unsigned int socket)
+{
+	if (socket >= MC_MAX_DIES)
+		return NULL;
+	/* Pairs with index_socket(). */
+	return smp_load_acquire(&mc_lone_samplers[array_index_nospec(socket, MC_MAX_DIES)]);
+}
 
 void mc_layout_watch(struct notifier_block *block);
 void mc_layout_unwatch(struct notifier_block *block);

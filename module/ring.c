@@ -15,16 +15,6 @@
 
 static atomic_t nr_retired;
 
-static struct memcounters_slot *slot_of(const struct mc_ring *ring, u64 sequence)
-{
-	return ring->slots + (size_t)(sequence & (ring->nr_slots - 1)) * ring->slot_size;
-}
-
-static u32 guard_of(u64 sequence)
-{
-	return sequence * 2;
-}
-
 static void free_ring(struct mc_ring *ring)
 {
 	vfree(ring->header);
@@ -119,11 +109,11 @@ static void inherit_slot(const struct mc_ring *ring, struct memcounters_slot *to
  */
 void mc_ring_inherit(struct mc_ring *ring, const struct mc_ring *old)
 {
-	u64 newest = slot_of(old, old->header->head)->sequence;
+	u64 newest = mc_ring_slot(old, old->header->head)->sequence;
 	u64 sequence;
 
 	for (sequence = mc_ring_oldest(old, newest); sequence <= newest; sequence++) {
-		inherit_slot(ring, slot_of(ring, sequence), old, slot_of(old, sequence));
+		inherit_slot(ring, mc_ring_slot(ring, sequence), old, mc_ring_slot(old, sequence));
 		cond_resched();
 	}
 	inherit_slot(ring, ring->fresh, old, old->fresh);
@@ -186,9 +176,9 @@ void mc_slot_commit(struct memcounters_slot *slot)
 /* Returns the slot to fill with sample @sequence. */
 struct memcounters_slot *mc_ring_begin(struct mc_ring *ring, u64 sequence)
 {
-	struct memcounters_slot *slot = slot_of(ring, sequence);
+	struct memcounters_slot *slot = mc_ring_slot(ring, sequence);
 
-	open_guard(slot, guard_of(sequence));
+	open_guard(slot, mc_guard_of(sequence));
 	slot->sequence = sequence;
 	return slot;
 }
@@ -223,7 +213,7 @@ bool mc_slot_view(const struct memcounters_slot *slot, struct mc_sample *sample)
 /* Returns false if the sample has been overwritten, or not taken yet. */
 bool mc_ring_sample(const struct mc_ring *ring, u64 sequence, struct mc_sample *sample)
 {
-	return mc_slot_view(slot_of(ring, sequence), sample) && sample->sequence == sequence;
+	return mc_slot_view(mc_ring_slot(ring, sequence), sample) && sample->sequence == sequence;
 }
 
 /* Returns false only if the writer went round the whole ring meanwhile. */
@@ -232,7 +222,7 @@ bool mc_ring_newest(const struct mc_ring *ring, struct mc_sample *sample)
 	/* Pairs with mc_ring_commit(). */
 	u32 head = smp_load_acquire(&ring->header->head);
 
-	return mc_slot_view(slot_of(ring, head), sample);
+	return mc_slot_view(mc_ring_slot(ring, head), sample);
 }
 
 /* The oldest sample that the writer of the one after @newest leaves alone. */

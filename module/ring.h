@@ -76,6 +76,16 @@ bool mc_ring_newest(const struct mc_ring *ring, struct mc_sample *sample);
 u64 mc_ring_oldest(const struct mc_ring *ring, u64 newest);
 u64 mc_ring_first_after(const struct mc_ring *ring, u64 newest, u64 time_ns);
 
+static inline struct memcounters_slot *mc_ring_slot(const struct mc_ring *ring, u64 sequence)
+{
+	return ring->slots + (size_t)(sequence & (ring->nr_slots - 1)) * ring->slot_size;
+}
+
+static inline u32 mc_guard_of(u64 sequence)
+{
+	return sequence * 2;
+}
+
 static inline bool mc_ring_running(const struct mc_ring *ring)
 {
 	/* Pairs with the sampler, which sets the flag after a sample. */

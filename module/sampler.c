@@ -52,12 +52,10 @@ static u64 read_counters(struct mc_sampler *sampler, u64 start_ns)
 {
 	u64 limit_ns = 2 * sampler->sweep_ns + SWEEP_JITTER_NS, end_ns = start_ns;
 	unsigned int passes = MAX_PASSES;
-	struct mc_counter *counter;
 
 	do {
 		start_ns = end_ns;
-		list_for_each_entry(counter, &sampler->counters, node)
-			mc_counter_read(counter);
+		mc_counters_read(&sampler->counters);
 		end_ns = ktime_get_ns();
 	} while (end_ns - start_ns > limit_ns && --passes);
 
@@ -71,11 +69,9 @@ static void sweep(struct mc_sampler *sampler, u64 start_ns)
 {
 	u64 time_ns = read_counters(sampler, start_ns);
 	u64 span_ns = sampler->swept_ns ? time_ns - sampler->swept_ns : 0;
-	struct mc_counter *counter;
 
 	sampler->swept_ns = time_ns;
-	list_for_each_entry(counter, &sampler->counters, node)
-		mc_counter_judge(counter, span_ns);
+	mc_counters_judge(&sampler->counters, span_ns);
 	sampler->series_changed |= mc_series_accumulate(&sampler->series, span_ns);
 	WRITE_ONCE(sampler->cost.sweeps, sampler->cost.sweeps + 1);
 }

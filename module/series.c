@@ -104,6 +104,20 @@ static bool credit(struct mc_series *series, const struct mc_tally *tally, u64 s
 	return changed;
 }
 
+/* The usual case: a healthy series of one counter, whose step is exact. */
+static bool credit_plainly(struct mc_series *series)
+{
+	u64 amount;
+
+	if (series->nr_counters != 1 || series->public.status || series->counters[0]->step.status)
+		return false;
+	amount = mc_scale_apply(series->counters[0]->step.count, series->scale, &series->remainder);
+	series->value.total += amount;
+	if (series->whole)
+		series->whole->tally.amount += amount;
+	return true;
+}
+
 /**
  * mc_series_accumulate() - credit the counters' latest steps to a die's series
  * @all_series: the die's series
@@ -119,6 +133,8 @@ bool mc_series_accumulate(struct list_head *all_series, u64 span_ns)
 
 	/* Backwards, so that each whole has heard from all its parts. */
 	list_for_each_entry_reverse(series, all_series, node) {
+		if (likely(credit_plainly(series)))
+			continue;
 		if (series->nr_parts) {
 			tally = series->tally;
 			series->tally = (struct mc_tally){};

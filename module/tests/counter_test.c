@@ -10,7 +10,7 @@ static const struct mc_limits lines = { .max_per_second = 3 * SECOND };
 static struct mc_step step_to(struct mc_counter *counter, u64 count, u64 waited_ns, u64 running_ns)
 {
 	counter->latest = (struct mc_counter_reading){ count, waited_ns, running_ns, true };
-	mc_counter_judge(counter, 4 * MS);
+	judge(counter, 4 * MS);
 	return counter->step;
 }
 
@@ -61,7 +61,7 @@ static void a_move_to_another_cpu_is_a_gap(struct kunit *test)
 
 	step_to(counter, 0, 0, 0);
 	counter->latest = (struct mc_counter_reading){ 100, .scheduled = true, .moved = true };
-	mc_counter_judge(counter, 4 * MS);
+	judge(counter, 4 * MS);
 	KUNIT_EXPECT_EQ(test, counter->step.reason, MEMCOUNTERS_REASON_OFFLINE);
 	KUNIT_EXPECT_EQ(test, step_to(counter, 4100, 0, 0).count, 4000);
 }
