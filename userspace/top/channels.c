@@ -128,6 +128,16 @@ static void draw_fill(const struct bar *bar, double top, int row)
 	}
 }
 
+static bool has_other_dies(const struct bars *bars, const struct bar *bar)
+{
+	for (const struct bar *other = bars->all; other < bars->all + bars->count; other++) {
+		if (same_group(other->figure, bar->figure) &&
+		    other->figure->die != bar->figure->die)
+			return true;
+	}
+	return false;
+}
+
 static void draw_bar(const struct bars *bars, const struct bar *bar, int row)
 {
 	static const char *const marks[] = { "", "~", "?", "" };
@@ -135,7 +145,7 @@ static void draw_bar(const struct bars *bars, const struct bar *bar, int row)
 	char place[16], channel[24] = "", rate[32], text[40];
 
 	if (figure->channel != MEMCOUNTERS_NOWHERE)
-		snprintf(channel, sizeof(channel), figure->die > 0 ? "%d/d%d" : "%d",
+		snprintf(channel, sizeof(channel), has_other_dies(bars, bar) ? "%d/d%d" : "%d",
 			 figure->channel, figure->die);
 	put_at(row, 0, 17,
 	       bar == bars->all || !same_group(bar[-1].figure, figure) ? A_BOLD : A_NORMAL,

@@ -35,11 +35,30 @@ struct layout {
 	uint64_t last;
 };
 
+static bool is_traffic(const struct memcounters_figure *figure)
+{
+	return figure->series->unit == MEMCOUNTERS_UNIT_BYTES;
+}
+
+/* Traffic goes first, by socket. The rest go by name, so that two sockets share a line. */
+static int compare_tiles(const void *first, const void *second)
+{
+	const struct memcounters_figure *a = ((const struct tile *)first)->figure;
+	const struct memcounters_figure *b = ((const struct tile *)second)->figure;
+	const int by_name = strcmp(a->series->name, b->series->name),
+		  by_socket = a->socket - b->socket;
+
+	if (is_traffic(a) != is_traffic(b))
+		return is_traffic(b) - is_traffic(a);
+	return (is_traffic(a) && by_socket) || !by_name ? by_socket : by_name;
+}
+
 static bool belong_together(const struct memcounters_figure *a, const struct memcounters_figure *b)
 {
-	return a->socket == b->socket && a->series->unit == b->series->unit &&
-	       (a->series->unit != MEMCOUNTERS_UNIT_BYTES ||
-		!strncmp(a->series->name, b->series->name, strcspn(a->series->name, ".") + 1));
+	if (!is_traffic(a) || !is_traffic(b))
+		return is_traffic(a) == is_traffic(b);
+	return a->socket == b->socket &&
+	       !strncmp(a->series->name, b->series->name, strcspn(a->series->name, ".") + 1);
 }
 
 static void place_tiles(struct view *view, struct layout *layout)
@@ -48,15 +67,19 @@ static void place_tiles(struct view *view, struct layout *layout)
 	const struct memcounters_figure *figure;
 
 	for_each_figure(figure, view->sockets) {
-		struct tile *tile;
+		if (is_selected(view->selection, figure->series->name))
+			*APPEND(layout->tiles, layout->nr_tiles) = (struct tile){
+				.figure = figure,
+				.graph = graph_of(&view->history, figure),
+			};
+	}
+	if (layout->nr_tiles)
+		qsort(layout->tiles, layout->nr_tiles, sizeof(*layout->tiles), compare_tiles);
+	for (size_t i = 0; i < layout->nr_tiles; i++) {
+		struct tile *tile = &layout->tiles[i];
 
-		if (!is_selected(view->selection, figure->series->name))
-			continue;
-		tile = APPEND(layout->tiles, layout->nr_tiles);
-		tile->figure = figure;
-		tile->graph = graph_of(&view->history, figure);
-		tile->side = tile > layout->tiles && tile[-1].side + 1 < nr_sides &&
-			     belong_together(tile[-1].figure, figure);
+		tile->side = i && tile[-1].side + 1 < nr_sides &&
+			     belong_together(tile[-1].figure, tile->figure);
 		layout->nr_lines += !tile->side;
 		tile->line = layout->nr_lines - 1;
 	}
