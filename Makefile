@@ -10,7 +10,7 @@ TOOLCHAIN = $(if $(call configured,CC_IS_CLANG),CC=$(CLANG)) \
 CLANG = $(if $(filter command line,$(origin CC)),$(CC),clang)
 
 .PHONY: all module userspace install uninstall deb demo lint clean
-.PHONY: test test-debug test-kernels test-install
+.PHONY: test test-debug test-kernels test-install bench validate
 
 all: module userspace
 
@@ -49,6 +49,14 @@ test-kernels:
 
 test-install:
 	@KERNELS=6.12 ALSO=install selftests/vm/run-tests @install
+
+bench:
+	@selftests/vm/bench
+
+# This runs on this machine, with the module loaded.
+validate:
+	@$(MAKE) -s -f selftests/bench/Makefile build/bench/validate
+	@$$([ -r /dev/memcounters ] || [ ! -e /dev/memcounters ] || echo sudo) build/bench/validate
 
 lint:
 	@selftests/vm/lint

@@ -2,9 +2,10 @@
 # The programs that run in guests. Run from the top of the tree, with HARNESS set
 # to the folder that holds the kernel's kselftest_harness.h.
 
-include userspace/Makefile
+include selftests/bench/Makefile
 
 .PHONY: selftests
+selftests: bench-programs
 selftests: $(patsubst %.c,$(OUT)/%,$(wildcard selftests/*_test.c))
 selftests: $(patsubst %.c,$(OUT)/%,$(wildcard selftests/tools/*.c))
 selftests: $(patsubst %,$(OUT)/selftests/%32_test,ioctl mapping refusals stream)
@@ -22,6 +23,15 @@ $(OUT)/selftests/%_test: $(OUT)/obj/selftests/%_test.o $(call objects,selftests/
 
 $(OUT)/selftests/tools/%: $(OUT)/obj/selftests/tools/%.o
 	$(call link)
+
+# Unoptimised, so that each function has a frame, and without the sanitizers' own work.
+WORKLOAD := $(OUT)/selftests/tools/workload
+selftests: $(WORKLOAD)
+$(WORKLOAD): $(wildcard selftests/workload/*)
+	@mkdir -p $(@D)
+	gcc $(FLAGS) $(SELFTEST_FLAGS) -shared -fPIC -o $(@D)/libworkload.so selftests/workload/library.c
+	gcc $(FLAGS) $(SELFTEST_FLAGS) -o $@ selftests/workload/main.c -L$(@D) -lworkload \
+		-Wl,-rpath,/usr/bin
 
 # The same tests and library, as 32-bit programs. gcc-multilib would supply asm/, but it
 # cannot be installed beside a cross compiler.

@@ -6,20 +6,6 @@
 
 #include "support/harness.h"
 
-static json_object *row_of(json_object *report, const char *key, size_t index)
-{
-	json_object *rows = json_object_object_get(report, key);
-
-	if (!rows || index >= json_object_array_length(rows))
-		fail("there is no %s[%zu] in %s", key, index, json_object_to_json_string(report));
-	return json_object_array_get_idx(rows, index);
-}
-
-static size_t count_rows(json_object *report, const char *key)
-{
-	return json_object_array_length(json_object_object_get(report, key));
-}
-
 MACHINE_FIXTURE(cli)
 
 TEST_F(cli, json_has_one_object_for_each_interval)

@@ -100,17 +100,48 @@ TEST_F(library, the_iterator_waits_for_a_batch_or_the_timeout)
 	}
 }
 
+TEST_F(library, totals_are_the_newest_samples)
+{
+	struct memcounters *handles[] = { open_handle(MEMCOUNTERS_OPEN_CONTROL),
+					  open_handle(MEMCOUNTERS_OPEN_NO_MMAP) };
+	struct memcounters_value values[SERIES_PER_SOCKET];
+	uint64_t time_ns;
+
+	must(memcounters_set_period(handles[0], SECOND, NULL), NULL);
+	sleep_ns(SECOND + 100 * MS - now_ns() % SECOND);
+	for (int i = 0; i < 2; i++) {
+		const struct memcounters_snapshot *snapshot = take(handles[i], 0, 0);
+
+		ASSERT_EQ(SERIES_PER_SOCKET, memcounters_totals(handles[i], 1, values,
+								SERIES_PER_SOCKET, &time_ns, NULL));
+		EXPECT_EQ(find(snapshot, "ddr.read", 1)->time_ns, time_ns);
+		for (int j = 0; j < SERIES_PER_SOCKET; j++)
+			EXPECT_EQ(memcounters_snapshot_get(snapshot, SERIES_PER_SOCKET + j)
+					  ->value.total,
+				  values[j].total);
+		EXPECT_EQ(-ENOSPC, memcounters_totals(handles[i], 1, values, 30, &time_ns, NULL));
+		EXPECT_EQ(-ENOENT, memcounters_totals(handles[i], 2, values, 31, &time_ns, NULL));
+	}
+	must(memcounters_stop(handles[0], NULL), NULL);
+	for (int i = 0; i < 2; i++)
+		EXPECT_EQ(-ENODATA, memcounters_totals(handles[i], 0, values, 31, &time_ns, NULL));
+}
+
 TEST_F(library, a_mapped_snapshot_makes_no_system_call)
 {
 	struct memcounters *handle = open_handle(0);
 	struct memcounters_snapshot *snapshot = take(handle, 0, 0);
+	struct memcounters_value values[SERIES_PER_SOCKET];
+	uint64_t time_ns;
 	int status;
 
 	if (!fork()) {
 		/* From here on, any call but read, write and exit is fatal. */
 		if (prctl(PR_SET_SECCOMP, SECCOMP_MODE_STRICT))
 			_exit(2);
-		syscall(SYS_exit, memcounters_snapshot_take(handle, snapshot, SECOND, 0, NULL));
+		syscall(SYS_exit, memcounters_snapshot_take(handle, snapshot, SECOND, 0, NULL) ||
+					  memcounters_totals(handle, 0, values, ARRAY_SIZE(values),
+							     &time_ns, NULL) < 0);
 	}
 	wait(&status);
 	EXPECT_EQ(0, status);

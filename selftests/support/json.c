@@ -21,7 +21,7 @@ json_object *parse_line(const char *text, int line)
 	return object;
 }
 
-static json_object *member(json_object *object, const char *key)
+json_object *member(json_object *object, const char *key)
 {
 	json_object *value;
 
@@ -45,4 +45,26 @@ const char *text_in(json_object *object, const char *key)
 	json_object *value = member(object, key);
 
 	return value ? json_object_get_string(value) : "null";
+}
+
+size_t count_rows(json_object *report, const char *key)
+{
+	return json_object_array_length(member(report, key));
+}
+
+json_object *row_of(json_object *report, const char *key, size_t index)
+{
+	if (index >= count_rows(report, key))
+		fail("there is no %s[%zu] in %s", key, index, json_object_to_json_string(report));
+	return json_object_array_get_idx(member(report, key), index);
+}
+
+/* The first of that name. */
+json_object *row_called(json_object *report, const char *key, const char *name)
+{
+	for (size_t i = 0; i < count_rows(report, key); i++) {
+		if (!strcmp(text_in(row_of(report, key, i), "name"), name))
+			return row_of(report, key, i);
+	}
+	fail("there is no %s in %s", name, json_object_to_json_string(member(report, key)));
 }

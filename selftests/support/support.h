@@ -89,6 +89,10 @@ int count_lines(const char *text);
 
 /* json.c: the programs' JSON output. */
 json_object *parse_line(const char *text, int line);
+json_object *member(json_object *object, const char *key);
+size_t count_rows(json_object *report, const char *key);
+json_object *row_of(json_object *report, const char *key, size_t index);
+json_object *row_called(json_object *report, const char *key, const char *name);
 double number_in(json_object *object, const char *key);
 const char *text_in(json_object *object, const char *key);
 

@@ -6,6 +6,7 @@
 # shellcheck disable=SC2034 # used by the scripts that source this file
 {
 	all_modules='. module/tests module/clients/example selftests/hardware selftests/client'
+	all_modules+=' selftests/bench/module'
 	kernel_trouble='WARNING:|BUG:|Oops|Call Trace:|Kernel panic|detected stall|UBSAN|blocked for more'
 }
 
@@ -15,7 +16,8 @@ stage_sources() {
 
 	mkdir -p "$tree"
 	find "$tree" -type l -delete
-	(cd "$top" && find Kbuild VERSION client.mk uapi module selftests/{hardware,client} ! -type d \
+	(cd "$top" && find Kbuild VERSION client.mk uapi module selftests/{hardware,client,bench/module} \
+		! -type d \
 		\( -name 'Kbuild*' -o -name VERSION -o -name client.mk -o -name '*.[ch]' \) \
 		! -name '*.mod.c' ! -name probed.h) |
 		while read -r file; do
@@ -75,6 +77,18 @@ add_programs() {
 		sort -u | xargs -r cp -L --parents -t "$root"
 }
 
+# Gives a guest UTF-8, and the descriptions of terminals. Usage: add_terminals ROOT NAME...
+add_terminals() {
+	local root=$1 name
+
+	shift
+	cp -r --parents -t "$root" /usr/lib/locale/C.utf8
+	for name; do
+		mkdir -p "$root/etc/terminfo"
+		infocmp -x "$name" | tic -x -o "$root/etc/terminfo" -
+	done
+}
+
 # Lays out a guest's files, apart from /job and its programs.
 make_root() {
 	local root=$1 kernel=$2
@@ -106,6 +120,12 @@ topology() {
 		echo '-smp 8,sockets=2,dies=2,cores=2 -m 1280M'
 		node 0 256 0 && node 1 256 1 && node 2 256 2 && node 3 0 3
 		node 4 256 4-5 && node 5 256 6-7
+		;;
+	eight)
+		echo '-smp sockets=8,cores=1 -m 1G'
+		;;
+	sixteen)
+		echo '-smp sockets=16,dies=2,cores=1 -m 2G'
 		;;
 	single)
 		echo '-smp 1 -m 768M'
@@ -144,12 +164,15 @@ look_up_machine() {
 }
 
 # Usage: run_qemu FOLDER KERNEL MACHINE SECONDS [QEMU_OPTION]...
-# The variables image and more_arguments can give another kernel file, and add to its arguments.
+# The variables image and more_arguments can give another kernel file, and add to its
+# arguments. keyboard can name a terminal for the job to read.
 run_qemu() {
 	local folder=$1 kernel=$2 seconds=$4 cpu clock layout arguments accel
+	local port=(-serial file:/dev/stdout)
 
 	look_up_machine "$3"
 	shift 4
+	[ -z "${keyboard:-}" ] || port=(-chardev 'stdio,id=job,signal=off' -serial chardev:job)
 	read -ra layout < <(topology "$layout" | xargs)
 	accel=(-accel 'tcg,thread=multi')
 	[ "$clock" = real ] || accel=(-accel tcg -icount 'shift=0,sleep=off')
@@ -158,11 +181,11 @@ run_qemu() {
 	[[ $cpu == *+hypervisor ]] || cpu+=,-hypervisor
 	timeout --foreground "$seconds" qemu-system-x86_64 -nodefaults -display none -no-reboot \
 		"${accel[@]}" -cpu "$cpu,check=off" "${layout[@]}" \
-		-serial "file:$folder/console.log" -serial file:/dev/stdout \
+		-serial "file:$folder/console.log" "${port[@]}" \
 		-kernel "${image:-$cache/$kernel/vmlinuz}" -initrd "$folder/initramfs" \
 		-append "console=ttyS0 loglevel=5 panic=-1 oops=panic mitigations=off \
 			maxcpus=1 tsc=reliable no_timer_check cryptomgr.notests $arguments ${more_arguments:-}" \
-		"$@" </dev/null 2>"$folder/qemu.log"
+		"$@" <"${keyboard:-/dev/null}" 2>"$folder/qemu.log"
 }
 
 # Prints a folder as an initramfs.

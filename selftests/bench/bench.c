@@ -1,0 +1,303 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * memcounters against its rivals, on one die, in a guest or on a real server.
+ *
+ *	bench PMU:CODE,CODE...   compares them on these events, which must be the module's
+ *	bench                    gives the cost of a counter, over all dies
+ */
+
+#include <err.h>
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "alloc.h"
+#include "bench.h"
+#include "program.h"
+#include "words.h"
+
+#define MANY_READERS 64
+#define WINDOW_NS (NS_PER_SECOND / 10)
+
+struct reading {
+	struct memcounters *device;
+	struct memcounters_snapshot *snapshot;
+	struct memcounters_value values[512];
+};
+
+static void show(const char *what, double number, const char *unit)
+{
+	printf("%-62s %10.*f %s\n", what, number < 100 ? 2 : 0, number, unit);
+	fflush(stdout);
+}
+
+static void judge(const char *what, double number, const char *unit, double least, double most)
+{
+	char *verdict = new_text("%s, target %s %g: %s", unit, least ? "at least" : "at most",
+				 least ? least : most,
+				 (least ? number >= least : number <= most) ? "met" : "MISSED");
+
+	show(what, number, verdict);
+	free(verdict);
+}
+
+static void set_counting(struct bench *bench, bool on)
+{
+	struct memcounters_error error;
+
+	check((on ? memcounters_start : memcounters_stop)(bench->device, &error), &error);
+}
+
+static struct memcounters_ring_info add_up_rings(struct memcounters *device)
+{
+	struct memcounters_ring_info sum = { 0 };
+	const struct memcounters_ring_info *ring;
+	struct memcounters_error error;
+
+	check(memcounters_list(device, &error), &error);
+	for (size_t i = 0; (ring = memcounters_get_ring(device, i)); i++) {
+		sum.nr_counters += ring->nr_counters;
+		sum.busy_ns += ring->busy_ns;
+		sum.sweeps += ring->sweeps;
+	}
+	return sum;
+}
+
+/* By the sampler's own account, which leaves out its wake-up. */
+static double mean_sweep(struct memcounters *device)
+{
+	const struct memcounters_ring_info before = add_up_rings(device);
+	struct memcounters_ring_info after;
+
+	wait_ns(2 * NS_PER_SECOND);
+	after = add_up_rings(device);
+	return (double)(after.busy_ns - before.busy_ns) / (double)(after.sweeps - before.sweeps);
+}
+
+static double cost_of_rival(const struct bench *bench, pid_t child, double quiet_ns)
+{
+	double time_ns;
+
+	wait_ns(NS_PER_SECOND);
+	time_ns = time_taken_per_tick(bench) - quiet_ns;
+	end_child(child);
+	return time_ns;
+}
+
+static void compare_ticks(struct bench *bench)
+{
+	double ours = time_taken_per_tick(bench), quiet, floor, loop, perf, terse;
+
+	set_counting(bench, false);
+	quiet = time_taken_per_tick(bench);
+	ours -= quiet;
+	floor = time_in_kernel(&bench->trial, BARE_READS, 0);
+	show("bare pmu->read() of the counters: the floor", floor, "ns");
+	show("perf_event_read_value() of them", time_in_kernel(&bench->trial, READ_VALUES, 0),
+	     "ns");
+	loop = cost_of_rival(bench, start_group_loop(bench), quiet);
+	perf = cost_of_rival(bench, start_perf_stat(bench, "--big-num"), quiet);
+	terse = cost_of_rival(bench, start_perf_stat(bench, "-x,"), quiet);
+	set_counting(bench, true);
+
+	show("one tick of memcounters", ours, "ns");
+	show("one tick of a loop over perf groups", loop, "ns");
+	show("one tick of perf stat -I", perf, "ns");
+	show("the same with -x, which prints less", terse, "ns");
+	judge("a tick above the floor, over the loop's", (ours - floor) / (loop - floor), "times",
+	      0, 0.5);
+	judge("a tick is cheaper than perf stat's by", perf / ours, "times", 6, 0);
+}
+
+static void take_figures(void *context)
+{
+	struct reading *reading = context;
+
+	if (memcounters_snapshot_take(reading->device, reading->snapshot, 0, 0, NULL))
+		errx(EXIT_FAILURE, "cannot take a snapshot");
+}
+
+static void take_totals(void *context)
+{
+	struct reading *reading = context;
+	uint64_t time_ns;
+
+	if (memcounters_totals(reading->device, 0, reading->values, ARRAY_SIZE(reading->values),
+			       &time_ns, NULL) <= 0)
+		errx(EXIT_FAILURE, "cannot read the totals");
+}
+
+static void compare_reads(struct bench *bench)
+{
+	struct reading reading = { .device = bench->device, .snapshot = new_snapshot() };
+	const double latest = time_in_kernel(&bench->trial, CLIENT_READ, 0);
+	const double window = time_in_kernel(&bench->trial, CLIENT_READ, WINDOW_NS);
+	const double totals = best_time(take_totals, &reading),
+		     figures = best_time(take_figures, &reading);
+	struct trial series = { .nr_counters = 0 };
+	double values, groups;
+
+	/* The first event given is ddr.read's. */
+	for (size_t i = 0; i < bench->trial.nr_counters; i++) {
+		if (bench->trial.counters[i].config == bench->trial.counters[0].config &&
+		    !strncmp(bench->pmus[i], bench->pmus[0], strcspn(bench->pmus[0], "0123456789")))
+			series.counters[series.nr_counters++] = bench->trial.counters[i];
+	}
+	set_counting(bench, false);
+	values = time_in_kernel(&series, READ_VALUES, 0);
+	groups = time_of_group_reads(bench);
+	set_counting(bench, true);
+
+	show("perf_event_read_value() of one series' counters", values, "ns");
+	show("a client's read of its latest rate", latest, "ns");
+	show("a client's read of its rate over 100 ms", window, "ns");
+	judge("the latest rate is cheaper by", values / latest, "times", 50, 0);
+	show("reading the perf groups", groups, "ns");
+	show("a mapped snapshot of the same totals", totals, "ns");
+	show("a mapped snapshot with every rate and status worked out", figures, "ns");
+	judge("the mapped totals are cheaper by", groups / totals, "times", 50, 0);
+	memcounters_snapshot_free(reading.snapshot);
+}
+
+static double sweep_under_readers(struct bench *bench, int count)
+{
+	pid_t children[MANY_READERS];
+	double time_ns;
+
+	for (int i = 0; i < count; i++) {
+		struct reading reading;
+
+		children[i] = fork();
+		if (children[i] < 0)
+			err(EXIT_FAILURE, "cannot start a reader");
+		if (children[i])
+			continue;
+		stay_on((bench->ring.cpu + 1) % (int)sysconf(_SC_NPROCESSORS_ONLN));
+		reading = (struct reading){ .device = open_device(0), .snapshot = new_snapshot() };
+		/* Each reads every tick's sample, soon after it. */
+		for (;; wait_ns(bench->period_ns * 5 / 4 - now_ns() % bench->period_ns))
+			take_figures(&reading);
+	}
+	wait_ns(NS_PER_SECOND / 2);
+	time_ns = mean_sweep(bench->device);
+	for (int i = 0; i < count; i++)
+		end_child(children[i]);
+	return time_ns;
+}
+
+static void compare_readers(struct bench *bench)
+{
+	const double one = sweep_under_readers(bench, 1),
+		     many = sweep_under_readers(bench, MANY_READERS);
+
+	show("sweeping and publishing with one mapped reader", one, "ns");
+	judge("with 64 it costs more by", 100 * (many / one - 1), "%", 0, 5);
+}
+
+static double kernel_memory(void)
+{
+	return sum_of_numbers("/proc/meminfo", "SUnreclaim:") +
+	       sum_of_numbers("/proc/meminfo", "VmallocUsed:");
+}
+
+static double calls_in(uint64_t length_ns)
+{
+	const double before = sum_of_numbers("/proc/interrupts", "CAL:");
+
+	wait_ns(length_ns);
+	return sum_of_numbers("/proc/interrupts", "CAL:") - before;
+}
+
+/* The counts are the whole machine's, so it has to be quiet. */
+static void watch_a_long_run(struct bench *bench)
+{
+	const double slots =
+		(double)memcounters_get_info(bench->device)->history_ns / (double)bench->period_ns;
+	const uint64_t length_ns = 120 * NS_PER_SECOND;
+	double memory, calls, background;
+
+	set_counting(bench, false);
+	wait_ns(5 * NS_PER_SECOND);
+	background = calls_in(length_ns);
+	set_counting(bench, true);
+	wait_ns(5 * NS_PER_SECOND);
+	memory = kernel_memory();
+	calls = calls_in(length_ns);
+
+	show("the machine's cross-CPU calls in two minutes, while stopped", background, "calls");
+	show("and while sampling", calls, "calls");
+	/* The background varies by a few calls. */
+	judge("cross-CPU calls for each tick",
+	      (calls - background) * (double)bench->period_ns / (double)length_ns, "calls", 0,
+	      0.005);
+	show("growth of the kernel's memory in two minutes", kernel_memory() - memory, "KiB");
+	judge("memory for each series and sample",
+	      (double)bench->ring.mmap_size / bench->ring.nr_series / slots, "bytes", 0, 32);
+}
+
+static double times_sampler_slept(void)
+{
+	double count = 0;
+	glob_t paths;
+
+	glob("/proc/[0-9]*/status", 0, NULL, &paths);
+	for (size_t i = 0; i < paths.gl_pathc; i++) {
+		if (sum_of_numbers(paths.gl_pathv[i], "Name:\tmemcounters/") == 0)
+			count += sum_of_numbers(paths.gl_pathv[i], "voluntary_ctxt_switches:");
+	}
+	globfree(&paths);
+	return count;
+}
+
+static void count_idle_wake_ups(void)
+{
+	double count;
+
+	wait_ns(NS_PER_SECOND * 5 / 2 - now_ns() % NS_PER_SECOND);
+	count = times_sampler_slept();
+	wait_ns(20 * NS_PER_SECOND);
+	judge("wake-ups of an unused sampler", (times_sampler_slept() - count) / 20, "a second", 0,
+	      1);
+}
+
+int main(int argc, char **argv)
+{
+	static struct bench bench;
+	const struct memcounters_info *info;
+
+	bench.device = open_device(MEMCOUNTERS_OPEN_CONTROL);
+	info = memcounters_get_info(bench.device);
+	if (argc == 1) {
+		const double nr_dies = info->nr_rings,
+			     nr_counters = add_up_rings(bench.device).nr_counters;
+		char *what = new_text("a counter, of %.0f on %.0f dies", nr_counters, nr_dies);
+
+		show(what, mean_sweep(bench.device) * nr_dies / nr_counters, "ns");
+		free(what);
+		return EXIT_SUCCESS;
+	}
+
+	if (info->nr_rings != 1 || info->holders != 1)
+		errx(EXIT_FAILURE,
+		     "load the module for one die, with cpus=0, and end its other readers");
+	bench.ring = *memcounters_get_ring(bench.device, 0);
+	bench.period_ns = info->period_ns;
+	bench.trial.socket = bench.ring.socket;
+	while (*++argv)
+		add_counters(&bench, *argv);
+	if (bench.trial.nr_counters != bench.ring.nr_counters)
+		errx(EXIT_FAILURE, "these are %u counters, but the module has %u",
+		     bench.trial.nr_counters, bench.ring.nr_counters);
+
+	stay_on(bench.ring.cpu);
+	compare_ticks(&bench);
+	wait_ns(2 * WINDOW_NS);
+	compare_reads(&bench);
+	compare_readers(&bench);
+	watch_a_long_run(&bench);
+	memcounters_close(bench.device);
+	count_idle_wake_ups();
+	return EXIT_SUCCESS;
+}

@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0
+/* memcounters profile, on two functions that run equally long under unequal traffic. */
+
+#include "support/harness.h"
+
+#define PROFILE "memcounters profile -f json -o /tmp/report --folded /tmp/folded "
+/* On the sampler's CPU, which under counted instructions is the one that delays it least. */
+#define WORKLOAD "taskset 1 workload "
+
+static json_object *profile(const char *arguments)
+{
+	char command[256];
+	struct outcome outcome;
+
+	snprintf(command, sizeof(command), PROFILE "%s", arguments);
+	outcome = run(command);
+	if (outcome.status || *outcome.err)
+		fail("%s: status %d: %s", command, outcome.status, outcome.err);
+	return parse_line(run("cat /tmp/report").out, 0);
+}
+
+static double share_of(json_object *report, const char *function, const char *key)
+{
+	return number_in(row_called(report, "functions", function), key);
+}
+
+/* Of the two functions' bytes; the rest is the program's start. */
+static double part_of(json_object *report, const char *heavy)
+{
+	return share_of(report, heavy, "bytes") /
+	       (share_of(report, heavy, "bytes") + share_of(report, "light", "bytes"));
+}
+
+/* clang-format off */
+FIXTURE(profile) { bool unused; };
+FIXTURE_SETUP(profile) {
+	reset_machine();
+	reload("");
+	board_set("socket0/ddr.read", 5000000000);
+	board_set("socket0/ddr.write", 0);
+	board_set("socket0/pmm.read", 0);
+	board_set("socket0/pmm.write", 0);
+}
+FIXTURE_TEARDOWN(profile) { }
+/* clang-format on */
+
+TEST_F_TIMEOUT(profile, gives_the_heavy_function_its_share, 120)
+{
+	static const char *const rows[][3] = {
+		{ WORKLOAD "light=25000000 heavy=25000000", "heavy", "in one process" },
+		{ WORKLOAD "fork heavy=25000000 light=25000000", "heavy", "in a child" },
+		{ WORKLOAD "light=25000000 library=25000000", "heavy_in_library", "in a library" },
+		{ "-F 99 " WORKLOAD "light=50000000 heavy=50000000", "heavy", "at 99 Hz" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
+		json_object *report = profile(rows[i][0]);
+		const double share = share_of(report, rows[i][1], "bytes_share");
+
+		TH_LOG("measured: the heavy function %s gets %.1f %% of the bytes", rows[i][2],
+		       100 * share);
+		EXPECT_NEAR(0.9, share, 0.05);
+		EXPECT_NEAR(0.9, part_of(report, rows[i][1]), 0.03);
+		EXPECT_STREQ(rows[i][1], text_in(row_of(report, "functions", 0), "name"));
+		EXPECT_NEAR(1,
+			    share_of(report, "light", "joules") /
+				    share_of(report, rows[i][1], "joules"),
+			    0.15);
+		EXPECT_STREQ("cpu-clock", text_in(report, "event"));
+		EXPECT_EQ(0, number_in(report, "lost_samples"));
+		board_set("socket0/ddr.read", 5000000000);
+	}
+}
+
+TEST_F(profile, folded_stacks_have_the_callers_and_all_the_bytes)
+{
+	json_object *report = profile(WORKLOAD "library=15000000 rate=1 sleep=300");
+	json_object *idle = member(report, "unattributed");
+	const double seconds = number_in(report, "interval_ns") / SECOND;
+	const double sum =
+		strtod(run("awk '{ n += $NF } END { printf \"%.0f\", n }' /tmp/folded").out, NULL);
+
+	EXPECT_CONTAINS(run("grep ^workload /tmp/folded").out, ";main;library;heavy_in_library ");
+	EXPECT_CONTAINS(text_in(row_of(report, "functions", 0), "file"), "libworkload.so");
+	EXPECT_NEAR(number_in(member(report, "attributed"), "bytes"), sum, 1000);
+	/* The other socket's traffic, and that during the sleep, is nobody's. */
+	EXPECT_NEAR(50.1e9 * seconds + 0.3e9, number_in(idle, "bytes"), 1.5e9);
+}
+
+TEST_F(profile, says_how_it_attributes_and_what_it_lost)
+{
+	struct outcome outcome = run("memcounters profile --sort JOULES sh -c 'echo out; exit 43'");
+
+	EXPECT_EQ(43, outcome.status);
+	EXPECT_STREQ("out\n", outcome.out);
+	EXPECT_CONTAINS(outcome.err, "This is attribution by time");
+	EXPECT_CONTAINS(outcome.err, " Hz; 0 lost");
+	EXPECT_GT(number_in(profile("-F 4000 --pages 1 " WORKLOAD "spin=25000000"), "lost_samples"),
+		  0);
+
+	EXPECT_EQ(127, run("memcounters profile no-such-command").status);
+	EXPECT_CONTAINS(run("memcounters profile -s energy true").err, "choose one kind of energy");
+	EXPECT_CONTAINS(run("memcounters profile --pages 3 true").err, "not a power of two");
+	EXPECT_STREQ("null", text_in(member(profile("-s ddr true"), "attributed"), "joules"));
+}
+
+TEST_HARNESS_MAIN

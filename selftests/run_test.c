@@ -1,0 +1,253 @@
+// SPDX-License-Identifier: GPL-2.0
+/* memcounters run: phases, the report, and the command's own life. */
+
+#include <pty.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+#include "support/harness.h"
+
+#define RUN "memcounters run -f json -o /tmp/report "
+#define THREE_PHASES                                                                      \
+	"workload sleep=300 rate=60 say=__LOAD__ sleep=400 rate=5 'say=now __WORK_2__!' " \
+	"sleep=500"
+
+static json_object *report(void)
+{
+	return parse_line(run("cat /tmp/report").out, 0);
+}
+
+static json_object *reads_in(json_object *span)
+{
+	return row_called(span, "series", "ddr.read");
+}
+
+MACHINE_FIXTURE(run)
+
+TEST_F(run, phases_have_their_rates_and_add_up_exactly)
+{
+	static const char *const names[] = { "START", "__LOAD__", "__WORK_2__", "END" };
+	static const double rates[] = { 20e9, 60e9, 5e9 };
+	struct outcome outcome = run(RUN "-e task-clock -- " THREE_PHASES);
+	json_object *whole = report(), *total = member(whole, "total");
+	double length_ns = 0, busy_ns = 0, worst = 0;
+
+	EXPECT_STREQ("__LOAD__\nnow __WORK_2__!\n", outcome.out);
+	EXPECT_STREQ("", outcome.err);
+	EXPECT_EQ(0, number_in(whole, "exit_status"));
+	ASSERT_EQ(3, count_rows(whole, "phases"));
+	for (int i = 0; i < 3; i++) {
+		json_object *phase = row_of(whole, "phases", i);
+
+		EXPECT_STREQ(names[i], text_in(phase, "from"));
+		EXPECT_STREQ(names[i + 1], text_in(phase, "to"));
+		worst = fmax(worst, fabs(number_in(reads_in(phase), "rate") / rates[i] - 1));
+		length_ns += number_in(phase, "interval_ns");
+		busy_ns += number_in(row_called(phase, "counters", "task-clock"), "amount");
+	}
+	TH_LOG("measured: the worst phase's rate is %.2f %% off", 100 * worst);
+	EXPECT_NEAR(0, worst, 0.02);
+	EXPECT_WITHIN_PERCENT(5e9, number_in(reads_in(row_of(whole, "phases", 2)), "peak"));
+	EXPECT_WITHIN_PERCENT(60e9, number_in(reads_in(total), "peak"));
+
+	EXPECT_EQ(length_ns, number_in(total, "interval_ns"));
+	EXPECT_EQ(busy_ns, number_in(row_called(total, "counters", "task-clock"), "amount"));
+	ASSERT_EQ(NR_SOCKETS * 7, count_rows(total, "series"));
+	for (int i = 0; i < NR_SOCKETS * 7; i++) {
+		json_object *row = row_of(total, "series", i);
+		const double scale = strcmp(text_in(row, "unit"), "joules") ? 1 : 1e6;
+		long long sum = 0;
+
+		for (int j = 0; j < 3; j++)
+			sum += llround(scale *
+				       number_in(row_of(row_of(whole, "phases", j), "series", i),
+						 "amount"));
+		EXPECT_EQ(llround(scale * number_in(row, "amount")), sum);
+		EXPECT_GT(sum, 0);
+	}
+}
+
+TEST_F(run, the_librarys_regions_do_the_same)
+{
+	struct memcounters_regions *regions = memcounters_regions_new(open_handle(0));
+	const struct memcounters_figure *load, *work, *total;
+
+	for (int round = 0; round < 3; round++) {
+		board_set("socket0/ddr.read", 60000000000);
+		must(memcounters_regions_enter(regions, "load", NULL), NULL);
+		sleep_ns(100 * MS);
+		must(memcounters_regions_enter(regions, "work", NULL), NULL);
+		board_set("socket0/ddr.read", 15000000000);
+		sleep_ns(200 * MS);
+		must(memcounters_regions_enter(regions, NULL, NULL), NULL);
+		board_set("socket0/ddr.read", 99000000000);
+		sleep_ns(50 * MS);
+	}
+	load = find(memcounters_regions_get(regions, "load"), "ddr.read", 0);
+	work = find(memcounters_regions_get(regions, "work"), "ddr.read", 0);
+	total = find(memcounters_regions_get(regions, NULL), "ddr.read", 0);
+	EXPECT_WITHIN_PERCENT(60e9, load->rate);
+	EXPECT_WITHIN_PERCENT(15e9, work->rate);
+	EXPECT_WITHIN_PERCENT(600 * MS, work->span_ns);
+	EXPECT_EQ(total->amount, load->amount + work->amount);
+	EXPECT_STATUS(total, OK, NONE);
+	EXPECT_STREQ("work", memcounters_regions_name(regions, 1));
+	EXPECT_EQ(NULL, memcounters_regions_name(regions, 2));
+	EXPECT_EQ(NULL, memcounters_regions_get(regions, "rest"));
+	memcounters_regions_free(regions);
+}
+
+TEST_F(run, a_gap_makes_its_phase_unavailable_and_the_total_partial)
+{
+	json_object *whole;
+
+	run(RUN "-- sh -c 'sleep 0.1; memcounters ctl stop; echo __OFF__; sleep 0.1; echo __ON__;"
+		"sleep 0.1; memcounters ctl start; sleep 0.1'");
+	whole = report();
+	EXPECT_STREQ("null", text_in(reads_in(row_of(whole, "phases", 1)), "amount"));
+	EXPECT_STREQ("stopped", text_in(reads_in(row_of(whole, "phases", 1)), "reason"));
+	EXPECT_STREQ("partial", text_in(reads_in(member(whole, "total")), "status"));
+}
+
+TEST_F(run, the_report_stays_out_of_the_commands_output)
+{
+	struct outcome outcome = run(
+		"memcounters run --phase-pattern '^step (.*)' -- sh -c 'printf \"a\\0b\\n\" | tr \\\\0 -;"
+		"sleep 0.1; echo step two >&2; sleep 0.1; printf end'");
+
+	EXPECT_STREQ("a-b\nend", outcome.out);
+	EXPECT_CONTAINS(outcome.err, "step two\n");
+	EXPECT_CONTAINS(outcome.err, "Phase 2, two to END: ");
+	EXPECT_CONTAINS(outcome.err, " 32.00 GB/s ");
+	EXPECT_CONTAINS(outcome.err, "Traffic and energy are the whole machine's");
+	EXPECT_CONTAINS(run("memcounters run printf '__A__\\n__B__\\n'").err, "arrived together");
+	EXPECT_STREQ("y\n", run(RUN "yes | head -n 1").out);
+	EXPECT_EQ(128 + SIGPIPE, number_in(report(), "exit_status"));
+	EXPECT_STREQ("later\n", run(RUN "sh -c '(sleep 0.3; echo later) &' | cat").out);
+}
+
+TEST_F(run, a_terminal_stays_a_terminal)
+{
+	char seen[64] = "";
+	int master, status;
+
+	if (!forkpty(&master, NULL, NULL, NULL)) {
+		execlp("sh", "sh", "-c",
+		       "exec " RUN "sh -c 'test -t 1 && echo __TTY__; exec sleep 9'", NULL);
+		_exit(127);
+	}
+	while (!strchr(seen, '\n'))
+		ASSERT_GT(read(master, seen + strlen(seen), 8), 0);
+	EXPECT_STREQ("__TTY__\r\n", seen);
+	ASSERT_EQ(1, write(master, "\003", 1));
+	wait(&status);
+	EXPECT_TRUE(WIFSIGNALED(status) && WTERMSIG(status) == SIGINT);
+	EXPECT_EQ(128 + SIGINT, number_in(report(), "exit_status"));
+}
+
+TEST_F(run, exit_statuses_and_signals_pass_through)
+{
+	struct outcome outcome;
+
+	EXPECT_EQ(43, run(RUN "-- sh -c 'exit 43'").status);
+	EXPECT_EQ(126, run(RUN "-- /plan").status);
+	outcome = run(RUN "-- no-such-command");
+	EXPECT_EQ(127, outcome.status);
+	EXPECT_CONTAINS(outcome.err, "cannot run no-such-command: No such file");
+	EXPECT_EQ(43, number_in(report(), "exit_status"));
+
+	outcome = run(RUN "--by system -- workload say=hello sleep=60000 >/tmp/said &"
+			  "until [ -s /tmp/said ]; do sleep 0.01; done; sleep 2; kill $!; wait $!");
+	EXPECT_EQ(143, outcome.status);
+	EXPECT_STREQ("", run("pidof workload").out);
+	EXPECT_NEAR(104e9, number_in(reads_in(member(report(), "total")), "amount"), 4e9);
+
+	/* This cannot be caught, and still leaves no orphan. */
+	run("rm /tmp/said;" RUN "workload say=hello sleep=60000 >/tmp/said &"
+	    "until [ -s /tmp/said ]; do sleep 0.01; done; kill -9 $!; sleep 0.5");
+	EXPECT_STREQ("", run("pidof workload").out);
+	EXPECT_EQ(0, try_rmmod("memcounters"));
+}
+
+TEST_F(run, the_command_gets_sudos_caller_and_no_descriptor)
+{
+	EXPECT_STREQ("uid=65534 gid=77\n", run("SUDO_UID=65534 SUDO_GID=77 " RUN "id").out);
+	EXPECT_STREQ("0\n", run("SUDO_UID=65534 SUDO_GID=77 " RUN "--as-root id -u").out);
+	EXPECT_STREQ("", run("SUDO_UID=x " RUN "id").out);
+	EXPECT_STREQ(run("ls /proc/self/fd").out, run(RUN "-e basic ls /proc/self/fd").out);
+	EXPECT_STREQ(
+		run("grep -E 'SigBlk|SigIgn|open files' /proc/self/status /proc/self/limits").out,
+		run(RUN "grep -E 'SigBlk|SigIgn|open files' /proc/self/status /proc/self/limits")
+			.out);
+}
+
+TEST_F(run, repeats_give_the_mean_and_the_spread)
+{
+	json_object *whole, *reads;
+
+	run("echo 0 >/tmp/n;" RUN "-r 3 sh -c 'n=$(($(cat /tmp/n) + 10)); echo $n >/tmp/n;"
+	    "workload rate=$n say=__GO__ sleep=300'");
+	whole = report();
+	reads = reads_in(row_of(whole, "phases", 1));
+	EXPECT_EQ(3, number_in(whole, "runs"));
+	EXPECT_WITHIN_PERCENT(20e9, number_in(reads, "rate"));
+	EXPECT_WITHIN_PERCENT(10e9, number_in(reads, "rate_stddev"));
+	EXPECT_WITHIN_PERCENT(30e9, number_in(reads, "peak"));
+
+	EXPECT_EQ(1, run(RUN "-r 5 false").status);
+	EXPECT_EQ(1, number_in(report(), "runs"));
+}
+
+TEST_F(run, odd_text_stays_text)
+{
+	static const char command[] = "--plot /tmp/plot --phase-pattern '^=.*' -- workload "
+				      "'say==1,\"<b>&' sleep=100 \"say=\\377\"";
+	char line[256];
+	const char *text;
+
+	snprintf(line, sizeof(line), RUN "%s", command);
+	run(line);
+	EXPECT_STREQ("=1,\"<b>&", text_in(row_of(report(), "phases", 1), "from"));
+	EXPECT_CONTAINS(text_in(report(), "command"), "workload 'say==1,\"<b>&' sleep=100");
+	text = run("cat /tmp/plot").out;
+	EXPECT_CONTAINS(text, ">=1,&#34;&#60;b&#62;&#38;</text>");
+	EXPECT_CONTAINS(text, ">ddr.read</text>");
+	EXPECT_EQ(NULL, strstr(text, "<b>"));
+
+	snprintf(line, sizeof(line), "memcounters run -f csv %s", command);
+	EXPECT_CONTAINS(run(line).err, ",0,1,2,\"'=1,\"\"<b>&\",END,");
+}
+
+TEST_F(run, refusals_name_the_cause_and_run_nothing)
+{
+	static const char *const rows[][2] = {
+		{ "-e cycels", "'cycels' is not known" },
+		{ "-e rxyz", "'rxyz' is not known" },
+		{ "-r 0", "not a whole number" },
+		{ "-r 1001", "at most 1000" },
+		{ "-C 0-9", "no CPU 4 online" },
+		{ "-C 2-1", "not a list of CPUs" },
+		{ "-C 0 -p 1", "not both" },
+		{ "-p 999999", "no process 999999" },
+		{ "--phase-pattern '('", "--phase-pattern '('" },
+		{ "--phase-pattern 'x*'", "matches an empty text" },
+		{ "-s dram", "no series 'dram'" },
+		{ "-o -", "belongs to the command" },
+		{ "-o /tmp", "Is a directory" },
+		{ "--plot /no/where.svg", "cannot write /no/where.svg" },
+	};
+	char command[128];
+
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
+		struct outcome outcome;
+
+		snprintf(command, sizeof(command), "memcounters run %s -- echo ran", rows[i][0]);
+		outcome = run(command);
+		EXPECT_NE(0, outcome.status);
+		EXPECT_STREQ("", outcome.out);
+		EXPECT_CONTAINS(outcome.err, rows[i][1]);
+	}
+	EXPECT_CONTAINS(run("memcounters run").err, "a command is missing");
+}
+
+TEST_HARNESS_MAIN

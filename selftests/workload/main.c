@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A program to measure. Its arguments are steps, taken in order:
+ *
+ *	rate=GB/S   say=TEXT   sleep=MS   touch=PAGES   spin=TURNS   thread=PAGES
+ *	light=TURNS   heavy=TURNS   library=TURNS   fork
+ *
+ * After a fork the child takes the steps, and the parent only waits. A thread
+ * touches its pages once /tmp/go exists.
+ */
+
+#include <err.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "workload.h"
+
+#define LIGHT_TRAFFIC 5
+#define HEAVY_TRAFFIC 45
+
+static void rate(const char *value)
+{
+	set_traffic(strtod(value, NULL));
+}
+
+static void say(const char *value)
+{
+	puts(value);
+	fflush(stdout);
+}
+
+static void nap(const char *value)
+{
+	usleep(1000 * strtoul(value, NULL, 10));
+}
+
+static void touch(const char *value)
+{
+	const size_t page = getpagesize(), size = page * strtoul(value, NULL, 10);
+	char *memory = mmap(NULL, size, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	madvise(memory, size, MADV_NOHUGEPAGE);
+	for (size_t offset = 0; offset < size; offset += page)
+		memory[offset] = 1;
+}
+
+static void spin(const char *value)
+{
+	const uint64_t turns = strtoull(value, NULL, 10);
+
+	SPIN(turns);
+}
+
+static void *touch_later(void *value)
+{
+	while (access("/tmp/go", F_OK))
+		usleep(10000);
+	touch(value);
+	return NULL;
+}
+
+static void thread(const char *value)
+{
+	pthread_t id;
+
+	pthread_create(&id, NULL, touch_later, (void *)value);
+	pthread_join(id, NULL);
+}
+
+static void light(const char *value)
+{
+	const uint64_t turns = strtoull(value, NULL, 10);
+
+	set_traffic(LIGHT_TRAFFIC);
+	SPIN(turns);
+}
+
+static void heavy(const char *value)
+{
+	const uint64_t turns = strtoull(value, NULL, 10);
+
+	set_traffic(HEAVY_TRAFFIC);
+	SPIN(turns);
+}
+
+static void library(const char *value)
+{
+	set_traffic(HEAVY_TRAFFIC);
+	heavy_in_library(strtoull(value, NULL, 10));
+}
+
+static void split(const char *value)
+{
+	if (fork())
+		exit(wait(NULL) < 0);
+}
+
+static const struct {
+	const char *name;
+	void (*take)(const char *value);
+} steps[] = {
+	{ "rate=", rate },	 { "say=", say },	{ "sleep=", nap },   { "touch=", touch },
+	{ "spin=", spin },	 { "thread=", thread }, { "light=", light }, { "heavy=", heavy },
+	{ "library=", library }, { "fork", split },	{ NULL, NULL },
+};
+
+int main(int argc, char **argv)
+{
+	while (*++argv) {
+		size_t i = 0;
+
+		while (steps[i].name && strncmp(*argv, steps[i].name, strlen(steps[i].name)) != 0)
+			i++;
+		if (!steps[i].name)
+			errx(EXIT_FAILURE, "unknown step %s", *argv);
+		steps[i].take(*argv + strlen(steps[i].name));
+	}
+	return EXIT_SUCCESS;
+}
