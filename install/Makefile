@@ -16,7 +16,7 @@ $(error PREFIX must be an absolute path with no spaces)
 endif
 
 # Both are replaced whole, so neither may be this tree, or anything else of the user's.
-ifneq ($(filter $(realpath $(DESTDIR)$(SOURCEDIR))/%,$(realpath $(CURDIR))/),)
+ifneq ($(filter $(addsuffix /%,$(realpath $(DESTDIR)$(SOURCEDIR))),$(CURDIR)/),)
 $(error This tree lies in $(SOURCEDIR), which is installed anew: move it first)
 endif
 ifneq ($(shell test -d "$(DESTDIR)/usr/src/memcounters" -a ! -L "$(DESTDIR)/usr/src/memcounters" && echo folder),)
