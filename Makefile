@@ -48,7 +48,7 @@ test-kernels:
 	@selftests/vm/run-kernels $(T)
 
 test-install:
-	@KERNELS=6.12 ALSO=install selftests/vm/run-tests @install
+	@KERNELS=6.12 ALSO=install selftests/vm/run-tests $(or $(T),@install)
 
 bench:
 	@selftests/vm/bench
