@@ -7,6 +7,7 @@
 #include <linux/export.h>
 #include <linux/ktime.h>
 #include <linux/math64.h>
+#include <linux/numa.h>
 #include <linux/overflow.h>
 
 #include "arith.h"
@@ -15,9 +16,10 @@
 #include "nodes.h"
 
 /* Guesses where the window starts, and checks the guess, rather than search for it. */
-static bool read_window(const struct mc_ring *ring, u32 index, u64 period_ns, u64 window_ns,
-			struct memcounters_result *result, u64 *end_ns)
+static bool read_window(const struct mc_ring *ring, u32 index, const struct mc_grid *grid,
+			u64 window_ns, struct memcounters_result *result, u64 *end_ns)
 {
+	u64 period_ns = READ_ONCE(grid->period_ns);
 	/* Pairs with mc_ring_commit(). */
 	u32 head = smp_load_acquire(&ring->header->head);
 	u64 back = window_ns ? div64_u64(window_ns + period_ns / 2, period_ns) : 1;
@@ -39,8 +41,9 @@ static bool read_window(const struct mc_ring *ring, u32 index, u64 period_ns, u6
 	    READ_ONCE(from->guard) != mc_guard_of(head - back) ||
 	    READ_ONCE(to->guard) != mc_guard_of(head))
 		return false;
-	/* Samples are over half a period apart, so no other can be nearer than this. */
-	return !window_ns || result->span_ns - window_ns + period_ns / 4 <= period_ns / 2;
+	/* Samples of this grid are over half a period apart, so no other can be nearer. */
+	return !window_ns || (start_ns > READ_ONCE(grid->base_ns) + 2 * period_ns &&
+			      result->span_ns - window_ns + period_ns / 4 <= period_ns / 2);
 }
 
 static bool read_quickly(const struct mc_sampler *sampler, unsigned int quantity, int node,
@@ -55,7 +58,7 @@ static bool read_quickly(const struct mc_sampler *sampler, unsigned int quantity
 		return false;
 	series = &ring->series[index];
 	if (series->divisor_offset || series->socket == MEMCOUNTERS_NOWHERE ||
-	    !read_window(ring, index, READ_ONCE(sampler->grid.period_ns), window_ns, result, &end_ns))
+	    !read_window(ring, index, &sampler->grid, window_ns, result, &end_ns))
 		return false;
 
 	if (check_mul_overflow(result->amount, (u64)NSEC_PER_SEC, &product))
@@ -83,10 +86,10 @@ int memcounters_read(enum memcounters_quantity quantity, struct memcounters_plac
 
 	if (place.scope == MEMCOUNTERS_SCOPE_NODE)
 		node = place.id;
-	if (place.scope == MEMCOUNTERS_SCOPE_SOCKET || node >= 0)
-		sampler = mc_layout_lone_sampler(node >= 0 ? mc_node_socket(node) : place.id);
 
 	rcu_read_lock_sched();
+	if (place.scope == MEMCOUNTERS_SCOPE_SOCKET || node >= 0)
+		sampler = mc_layout_lone_sampler(node >= 0 ? mc_node_socket(node) : place.id);
 	done = sampler && (unsigned int)quantity < MC_NR_QUANTITIES &&
 	       read_quickly(sampler, quantity, node, window_ns, result);
 	rcu_read_unlock_sched();

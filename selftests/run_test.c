@@ -123,6 +123,9 @@ TEST_F(run, the_report_stays_out_of_the_commands_output)
 	EXPECT_CONTAINS(run("memcounters run printf '__A__\\n__B__\\n'").err, "arrived together");
 	EXPECT_STREQ("y\n", run(RUN "yes | head -n 1").out);
 	EXPECT_EQ(128 + SIGPIPE, number_in(report(), "exit_status"));
+	/* A reader that dawdles gets everything, and its wait is not the command's time. */
+	EXPECT_STREQ("100000\n", run(RUN "head -c 100000 /dev/zero | (sleep 2; wc -c)").out);
+	EXPECT_LT(number_in(member(report(), "total"), "interval_ns"), SECOND);
 	EXPECT_STREQ("later\n", run(RUN "sh -c '(sleep 0.3; echo later) &' | cat").out);
 }
 
@@ -173,6 +176,8 @@ TEST_F(run, the_command_gets_sudos_caller_and_no_descriptor)
 {
 	EXPECT_STREQ("uid=65534 gid=77\n", run("SUDO_UID=65534 SUDO_GID=77 " RUN "id").out);
 	EXPECT_STREQ("0\n", run("SUDO_UID=65534 SUDO_GID=77 " RUN "--as-root id -u").out);
+	EXPECT_STREQ("x\n",
+		     run("SUDO_UID=9 SUDO_GID=9 " RUN "sh -c 'echo x >/proc/self/fd/1'").out);
 	EXPECT_STREQ("", run("SUDO_UID=x " RUN "id").out);
 	EXPECT_STREQ(run("ls /proc/self/fd").out, run(RUN "-e basic ls /proc/self/fd").out);
 	EXPECT_STREQ(
@@ -195,6 +200,8 @@ TEST_F(run, repeats_give_the_mean_and_the_spread)
 	EXPECT_WITHIN_PERCENT(30e9, number_in(reads, "peak"));
 
 	EXPECT_EQ(1, run(RUN "-r 5 false").status);
+	EXPECT_EQ(1, number_in(report(), "runs"));
+	EXPECT_EQ(1, run("touch /tmp/once;" RUN "-r 5 rm /tmp/once").status);
 	EXPECT_EQ(1, number_in(report(), "runs"));
 }
 

@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 #include "child.h"
+#include "program.h"
 #include "words.h"
 
 #define SIGNALLED 128
@@ -29,14 +30,16 @@ static bool interrupted;
 /* Call this once, before the first child. Returns a descriptor for handle_signal(). */
 int become_parent(void)
 {
-	static const int passed_on[] = { SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
-					 SIGUSR1, SIGUSR2, SIGALRM, SIGCHLD };
+	static const int passed_on[] = {
+		SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM
+	};
 	sigset_t set;
 	int fd;
 
 	sigemptyset(&set);
 	for (size_t i = 0; i < ARRAY_SIZE(passed_on); i++)
-		sigaddset(&set, passed_on[i]);
+		add_unless_ignored(&set, passed_on[i]);
+	sigaddset(&set, SIGCHLD);
 	fd = signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK);
 	if (fd < 0)
 		err(EXIT_FAILURE, "cannot catch signals");
@@ -57,7 +60,7 @@ static bool id_from(const char *variable, uint64_t *id)
 	return text && parse_whole(text, id) && *id < (uid_t)-1;
 }
 
-static void become_sudos_caller(void)
+static void become_sudos_caller(const int outputs[2])
 {
 	const struct passwd *user;
 	uint64_t uid, gid;
@@ -66,6 +69,11 @@ static void become_sudos_caller(void)
 		return;
 	if (!id_from("SUDO_UID", &uid) || !id_from("SUDO_GID", &gid))
 		errx(EXIT_CANNOT_RUN, "SUDO_UID and SUDO_GID must be numbers; or give --as-root");
+	/* Or the command could not open /dev/stdout. */
+	for (int i = 0; outputs && i < 2; i++) {
+		if (outputs[i] >= 0 && fchown(outputs[i], uid, gid))
+			err(EXIT_CANNOT_RUN, "cannot give the command its output");
+	}
 	user = getpwuid(uid);
 	if ((user ? initgroups(user->pw_name, gid) : setgroups(0, NULL)) || setgid(gid) ||
 	    setuid(uid))
@@ -89,7 +97,7 @@ static _Noreturn void become(char *const *command, bool as_root, const int outpu
 			dup2(outputs[i], STDOUT_FILENO + i);
 	}
 	if (!as_root)
-		become_sudos_caller();
+		become_sudos_caller(outputs);
 	/* After the change of user, which clears it. SIGKILL cannot be passed on by hand. */
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	if (read(gate, &go, 1) != 1 || getppid() != parent)
@@ -137,30 +145,32 @@ void release_child(struct child *child)
 	close(child->complaint);
 }
 
-/* Passes a signal on, or notes the child's end. Returns the signal if it was not SIGCHLD. */
-int handle_signal(int signals, struct child *child)
+/* Passes a signal on, or notes the child's end. Returns whether it asks for an end. */
+bool handle_signal(int signals, struct child *child)
 {
 	struct signalfd_siginfo info;
-	int status;
+	int status, number;
 
 	if (read(signals, &info, sizeof(info)) != sizeof(info))
-		return 0;
-	if (info.ssi_signo != SIGCHLD) {
-		/* What the terminal sends reaches the child by itself. */
-		bool by_key = info.ssi_code == SI_KERNEL &&
-			      (info.ssi_signo == SIGINT || info.ssi_signo == SIGQUIT);
+		return false;
+	number = (int)info.ssi_signo;
+	if (number != SIGCHLD) {
+		/* What the terminal sends reaches a child in our process group by itself. */
+		bool has_it = info.ssi_code == SI_KERNEL &&
+			      (number == SIGINT || number == SIGQUIT) &&
+			      getpgid(child->pid) == getpgrp();
 
-		interrupted |= info.ssi_signo == SIGINT;
-		if (child->pid && !child->ended && !by_key)
-			kill(child->pid, (int)info.ssi_signo);
-		return (int)info.ssi_signo;
+		interrupted |= number == SIGINT;
+		if (child->pid && !child->ended && !has_it)
+			kill(child->pid, number);
+		return number != SIGUSR1 && number != SIGUSR2 && number != SIGALRM;
 	}
 	if (child->pid && !child->ended && waitpid(child->pid, &status, WNOHANG) > 0) {
 		child->ended = true;
 		child->status =
 			WIFEXITED(status) ? WEXITSTATUS(status) : SIGNALLED + WTERMSIG(status);
 	}
-	return 0;
+	return false;
 }
 
 /* A shell leaves its loop after Ctrl-C only if its own child died of the signal. */

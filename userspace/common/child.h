@@ -20,7 +20,7 @@ struct child {
 int become_parent(void);
 void prepare_child(struct child *child, char *const *command, bool as_root, const int outputs[2]);
 void release_child(struct child *child);
-int handle_signal(int signals, struct child *child);
+bool handle_signal(int signals, struct child *child);
 _Noreturn void exit_as(int status);
 
 #endif /* COMMON_CHILD_H */

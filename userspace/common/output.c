@@ -4,7 +4,7 @@
 #include <assert.h>
 #include <err.h>
 #include <errno.h>
-#include <libgen.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -32,30 +32,29 @@ enum format format_or_exit(const char *text)
 	return choice;
 }
 
-/* For a file that is written after a command has run. What it holds stays until then. */
-void check_writable(const char *option, const char *path)
+/*
+ * For a report on a command: standard error, or a file. That is opened now, before the
+ * command can put something else in its place, and keeps what it holds until begin_report().
+ */
+struct output reserve_report(const char *option, const char *path, enum format format)
 {
-	char *copy, *folder;
+	int fd;
 
 	if (!path)
-		return;
+		return (struct output){ stderr, "standard error", format, false };
 	if (!strcmp(path, "-"))
 		usage_error("%s -: standard output belongs to the command; name a file", option);
-	copy = made(strdup(path));
-	folder = new_text("%s/", path);
-	if (!access(folder, F_OK))
-		errx(EXIT_FAILURE, "cannot write %s: %s", path, strerror(EISDIR));
-	if (access(path, W_OK) && (errno != ENOENT || !*path || access(dirname(copy), W_OK)))
+	fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NOCTTY, 0666);
+	if (fd < 0)
 		err(EXIT_FAILURE, "cannot write %s", path);
-	free(copy);
-	free(folder);
+	return (struct output){ made(fdopen(fd, "w")), path, format, false };
 }
 
-/* Where a report on a command goes. */
-struct output open_report(const char *path, enum format format)
+void begin_report(const struct output *output)
 {
-	return path ? open_output(path, format) :
-		      (struct output){ stderr, "standard error", format, false };
+	/* A pipe or a device cannot be emptied. */
+	if (output->file != stderr && ftruncate(fileno(output->file), 0) && errno != EINVAL)
+		err(EXIT_FAILURE, "cannot write %s", output->name);
 }
 
 struct output open_output(const char *path, enum format format)

@@ -31,8 +31,8 @@ struct column {
 
 /* These exit with a message if they fail. */
 enum format format_or_exit(const char *text);
-void check_writable(const char *option, const char *path);
-struct output open_report(const char *path, enum format format);
+struct output reserve_report(const char *option, const char *path, enum format format);
+void begin_report(const struct output *output);
 struct output open_output(const char *path, enum format format);
 void flush_output(const struct output *output);
 void close_output(const struct output *output);

@@ -4,6 +4,7 @@
 #define COMMON_PROGRAM_H
 
 #include <getopt.h>
+#include <signal.h>
 
 #include <memcounters.h>
 
@@ -27,5 +28,6 @@ struct memcounters_snapshot *new_snapshot(void);
 void check_selection(const struct memcounters *device, const char *selection);
 void check_interval(const struct memcounters *device, uint64_t interval_ns);
 uint64_t now_ns(void);
+void add_unless_ignored(sigset_t *set, int number);
 
 #endif /* COMMON_PROGRAM_H */

@@ -18,7 +18,7 @@ struct tick_sum {
 	unsigned int nr_dies;
 	/* Of those that have reported in this tick, and that had a figure. */
 	unsigned int nr_reported, nr_measured;
-	uint32_t first_ring;
+	uint64_t tick;
 	struct memcounters_figure figure;
 };
 
@@ -62,8 +62,8 @@ static void add_die(struct tick_sum *sum, const struct memcounters_figure *die)
 {
 	const bool measured = die->status != MEMCOUNTERS_STATUS_UNAVAILABLE;
 
-	if (!sum->nr_reported++)
-		sum->first_ring = die->series->ring;
+	sum->nr_reported++;
+	sum->tick = die->tick;
 	if (!sum->nr_measured) {
 		sum->figure = *die;
 	} else if (measured) {
@@ -92,7 +92,7 @@ void sum_ticks(struct tick_sums *sums, const struct memcounters *device,
 		if (sum->generation != memcounters_get_info(device)->generation)
 			count_dies(sum, device);
 
-		if (sum->nr_reported && sum->first_ring == figure->series->ring)
+		if (sum->nr_reported && sum->tick != figure->tick)
 			finish(sum, figure->series, handle, context);
 		add_die(sum, figure);
 		if (sum->nr_reported >= sum->nr_dies)

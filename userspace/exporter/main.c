@@ -63,15 +63,22 @@ static int catch_endings(void)
 	int fd;
 
 	sigemptyset(&endings);
-	sigaddset(&endings, SIGHUP);
-	sigaddset(&endings, SIGINT);
-	sigaddset(&endings, SIGTERM);
+	add_unless_ignored(&endings, SIGHUP);
+	add_unless_ignored(&endings, SIGINT);
+	add_unless_ignored(&endings, SIGTERM);
 	sigprocmask(SIG_BLOCK, &endings, NULL);
 	signal(SIGPIPE, SIG_IGN);
 	fd = signalfd(-1, &endings, SFD_CLOEXEC);
 	if (fd < 0)
 		err(EXIT_FAILURE, "cannot catch signals");
 	return fd;
+}
+
+/* node_exporter would go on serving the last totals, as if nothing moved. */
+static void remove_textfile(int status, void *path)
+{
+	(void)status;
+	unlink(path);
 }
 
 /* A disk that fills later may empty again, so that is told once and not fatal. */
@@ -83,6 +90,8 @@ static void update_textfile(struct exporter *exporter)
 		err(EXIT_FAILURE, "cannot write %s", exporter->textfile);
 	if (!written && !exporter->write_failed)
 		warn("cannot write %s; will keep trying", exporter->textfile);
+	if (!exporter->has_written)
+		on_exit(remove_textfile, (void *)exporter->textfile);
 	exporter->has_written = true;
 	exporter->write_failed = !written;
 }
@@ -127,9 +136,6 @@ int main(int argc, char **argv)
 
 	serve(&exporter, endings);
 
-	/* node_exporter would go on serving the last totals, as if nothing moved. */
-	if (exporter.textfile)
-		unlink(exporter.textfile);
 	if (exporter.server)
 		stop_server(exporter.server);
 	close_collector(&exporter.collector);

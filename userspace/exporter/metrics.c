@@ -200,7 +200,7 @@ static struct memcounters_figure as_of(const struct memcounters_figure *figure,
 {
 	struct memcounters_figure result = *figure;
 
-	if (figure->status <= MEMCOUNTERS_STATUS_ESTIMATED &&
+	if (!figure->halted && figure->status != MEMCOUNTERS_STATUS_UNAVAILABLE &&
 	    figure->time_ns + 2 * period_ns + REFRESH_NS < moment->time_ns) {
 		result.status = MEMCOUNTERS_STATUS_UNAVAILABLE;
 		result.reason = MEMCOUNTERS_REASON_NO_SAMPLE;

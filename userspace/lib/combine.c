@@ -117,6 +117,7 @@ static void add_earlier(struct memcounters_figure *figure, const struct memcount
 		earlier = &absent;
 	figure->span_ns += earlier->span_ns;
 	figure->samples += earlier->samples;
+	figure->lost += earlier->lost;
 	if (is_missing(figure) && is_missing(earlier))
 		return;
 
@@ -126,6 +127,15 @@ static void add_earlier(struct memcounters_figure *figure, const struct memcount
 	figure->amount += earlier->amount;
 	figure->divisor_amount += earlier->divisor_amount;
 	mcl_figure_set_rate(figure);
+}
+
+static bool lacks_a_ring(const struct memcounters_snapshot *snapshot)
+{
+	size_t nr_known = 0;
+
+	for (size_t i = 0; i < snapshot->list->count; i++)
+		nr_known += mcl_kind_known(&snapshot->list->series[i]);
+	return snapshot->count < nr_known;
 }
 
 int memcounters_snapshot_add(struct memcounters_snapshot *sum,
@@ -138,6 +148,11 @@ int memcounters_snapshot_add(struct memcounters_snapshot *sum,
 	if (sum == part || sum->grouped || part->grouped)
 		return mcl_fail(error, EINVAL,
 				"the sum needs a snapshot of its own; group last of all");
+	if (!part->list)
+		return 0;
+	if (lacks_a_ring(part))
+		return mcl_fail(error, EINVAL,
+				"a sample of one ring cannot be added; use a difference");
 	/* The earlier figures point into their list, so it is kept until they are used. */
 	*sum = (struct memcounters_snapshot){ 0 };
 	code = mcl_snapshot_reset(sum, part->list, error);

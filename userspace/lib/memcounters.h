@@ -255,6 +255,7 @@ int memcounters_snapshot_take(struct memcounters *handle, struct memcounters_sna
  * @error: where to say why it failed, or NULL
  *
  * This is the cheapest way to read, and with mapped rings makes no system call.
+ * It leaves out the divisors of ratios: take a snapshot for a latency.
  * The order changes only with &memcounters_info.generation.
  *
  * Return: the number of values, or a negative errno: -ENOENT if there is no such
@@ -282,7 +283,7 @@ int memcounters_snapshot_diff(struct memcounters_snapshot *result,
 /**
  * memcounters_snapshot_add() - extend a sum by one more window
  * @sum: a new snapshot, or the result of earlier calls
- * @part: a later window, not grouped
+ * @part: a later window of every series, not grouped; or an empty snapshot
  * @error: where to say why it failed, or NULL
  *
  * A series is partial if some windows lack it. One that @part lacks has been

@@ -98,8 +98,6 @@ static void parse_command_line(int argc, char **argv, struct profile *profile)
 	profile->command = argv + optind;
 	if (!*profile->command)
 		usage_error("a command is missing, as in 'memcounters profile -- make'");
-	check_writable("--output", profile->output_path);
-	check_writable("--folded", profile->folded_path);
 	profile->sharing.gap_ns = NS_PER_SECOND / profile->frequency;
 }
 
@@ -194,6 +192,21 @@ static void measure(struct profile *profile, struct memcounters *device)
 	end_following(&follower);
 }
 
+/* A sampler that is still halted has left no sample to tell of its gap. */
+static void note_halts(struct memcounters *device, struct sharing *sharing)
+{
+	struct memcounters_snapshot *snapshot = new_snapshot();
+	const struct memcounters_figure *figure;
+	struct memcounters_error error;
+
+	check(memcounters_snapshot_take(device, snapshot, 0, 0, &error), &error);
+	for_each_figure(figure, snapshot) {
+		if (figure->halted)
+			share_figure(sharing, figure);
+	}
+	memcounters_snapshot_free(snapshot);
+}
+
 int main(int argc, char **argv)
 {
 	struct memcounters *device;
@@ -202,7 +215,10 @@ int main(int argc, char **argv)
 	parse_command_line(argc, argv, &profile);
 	device = open_device(0);
 	check_series(device, &profile.sharing);
+	profile.summary = reserve_report("--output", profile.output_path, profile.format);
+	profile.folded = reserve_report("--folded", profile.folded_path, FORMAT_TABLE);
 	measure(&profile, device);
+	note_halts(device, &profile.sharing);
 	memcounters_close(device);
 
 	write_summary(&profile);

@@ -13,6 +13,7 @@ struct profile {
 	enum format format;
 	const char *output_path, *folded_path;
 
+	struct output summary, folded;
 	struct tap tap;
 	struct sharing sharing;
 	int exit_status;

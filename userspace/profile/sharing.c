@@ -111,6 +111,8 @@ void share_figure(struct sharing *sharing, const struct memcounters_figure *figu
 	/* Where ddr.total stands in for them, reads and writes are not missing. */
 	if (figure->reason != MEMCOUNTERS_REASON_UNSUPPORTED)
 		sharing->statuses[bytes ? BYTES : ENERGY][figure->status]++;
+	if (figure->status == MEMCOUNTERS_STATUS_UNAVAILABLE)
+		return;
 	credit(&sharing->unattributed, &amount, 1);
 
 	debt = find_or_add(&sharing->debts, &key, sizeof(key), compare_series);

@@ -15,11 +15,13 @@ static const char method[] =
 	"among the command's stacks that ran there during it, whoever caused it.";
 
 static const struct column columns[] = {
-	{ "bytes", "BYTES", true },	{ "bytes_share", "SHARE", true },
-	{ "joules", "ENERGY", true },	{ "joules_share", "SHARE", true },
-	{ "samples", "SAMPLES", true }, { "name", "FUNCTION", false },
-	{ "file", "FILE", false },	{ "attribution", NULL, false },
-	{ "lost_samples", NULL, true }, { NULL, NULL, false },
+	{ "bytes", "BYTES", true },	  { "bytes_share", "SHARE", true },
+	{ "joules", "ENERGY", true },	  { "joules_share", "SHARE", true },
+	{ "samples", "SAMPLES", true },	  { "name", "FUNCTION", false },
+	{ "file", "FILE", false },	  { "attribution", NULL, false },
+	{ "lost_samples", NULL, true },	  { "throttles", NULL, true },
+	{ "lost", NULL, true },		  { "bytes_status", NULL, false },
+	{ "joules_status", NULL, false }, { NULL, NULL, false },
 };
 
 static double weight_of(const struct share *share, enum measure measure)
@@ -158,9 +160,10 @@ static void write_caption(FILE *file, const struct profile *profile, json_object
 
 void write_summary(const struct profile *profile)
 {
-	struct output output = open_report(profile->output_path, profile->format);
+	struct output output = profile->summary;
 	json_object *report = new_report(), *rows;
 
+	begin_report(&output);
 	put_header(report, profile);
 	rows = add_rows(report, "functions");
 	put_functions(rows, profile);
@@ -174,10 +177,11 @@ void write_summary(const struct profile *profile)
 /* One line for each stack, with its bytes or microjoules. */
 void write_folded(const struct profile *profile)
 {
-	struct output output = open_output(profile->folded_path, FORMAT_TABLE);
+	struct output output = profile->folded;
 	size_t count;
 	struct stack **stacks = all_stacks(&count);
 
+	begin_report(&output);
 	for (size_t i = 0; i < count; i++) {
 		const double weight = round(weight_of(&stacks[i]->share, profile->order));
 		char *folded = as_printable(stacks[i]->folded);

@@ -11,12 +11,15 @@
 #include "render.h"
 #include "repeat.h"
 
-static void plot(const char *path, const struct timeline *timeline, json_object *report)
+/* A run that failed or was cut short would spoil the others' mean. */
+static void drop_last(json_object **reports, size_t *count)
 {
-	struct output output = open_output(path, FORMAT_TABLE);
+	json_object *last = reports[--*count], *kept = reports[*count - 1];
 
-	write_plot(output.file, timeline, report);
-	close_output(&output);
+	put_copy(kept, "exit_status", json_object_object_get(last, "exit_status"));
+	add_text(json_object_object_get(kept, "notes"),
+		 "One more run failed or was interrupted. Only its exit status is given.");
+	json_object_put(last);
 }
 
 int main(int argc, char **argv)
@@ -27,7 +30,7 @@ int main(int argc, char **argv)
 	json_object **reports = NULL;
 	int signals, status = 0;
 	bool signalled = false;
-	struct output output;
+	struct output output, plot;
 	size_t count = 0;
 
 	parse_run_options(argc, argv, &options);
@@ -37,6 +40,8 @@ int main(int argc, char **argv)
 	if (complain_if_nothing_measured(device, options.selection) && !options.events.count)
 		exit(EXIT_FAILURE);
 
+	output = reserve_report("--output", options.output_path, options.format);
+	plot = reserve_report("--plot", options.plot_path, FORMAT_TABLE);
 	signals = become_parent();
 	do {
 		json_object *report = measure_run(device, &options, signals, &timeline, &signalled);
@@ -47,10 +52,15 @@ int main(int argc, char **argv)
 	memcounters_close(device);
 
 	/* First, while the last report is still that of one run. */
-	if (options.plot_path)
-		plot(options.plot_path, &timeline, reports[count - 1]);
+	if (options.plot_path) {
+		begin_report(&plot);
+		write_plot(plot.file, &timeline, reports[count - 1]);
+		close_output(&plot);
+	}
+	if (count > 1 && (status || signalled))
+		drop_last(reports, &count);
 	merge_runs(reports, count);
-	output = open_report(options.output_path, options.format);
+	begin_report(&output);
 	render_run(&output, reports[count - 1]);
 	close_output(&output);
 

@@ -19,8 +19,6 @@
 #include "text.h"
 
 #define LOOK_EVERY_NS (FOLLOW_EVERY_NS / 2)
-/* More than a pipe holds, so that all which the command itself wrote is passed on. */
-#define MAX_FINAL_READS 64
 
 struct run {
 	const struct run_options *options;
@@ -65,7 +63,7 @@ static bool wait_for_end(struct run *run, int signals)
 		err(EXIT_FAILURE, "cannot watch process %d", watched);
 	while (has_command ? !run->child.ended : !signalled && !events[3].revents) {
 		for (int i = 0; i < NR_STREAMS; i++)
-			events[i].fd = run->relays[i].from;
+			events[i] = relay_event(&run->relays[i]);
 		poll(events, ARRAY_SIZE(events), LOOK_EVERY_NS / 1000000);
 		for (int i = 0; i < NR_STREAMS; i++) {
 			if (events[i].revents)
@@ -162,7 +160,7 @@ json_object *measure_run(struct memcounters *device, const struct run_options *o
 	start(&run);
 	*signalled = wait_for_end(&run, signals);
 	for (int i = 0; i < NR_STREAMS; i++) {
-		for (int count = 0; count < MAX_FINAL_READS && relay(&run, i); count++)
+		for (int count = 0; count < MAX_FINAL_STEPS && relay(&run, i); count++)
 			;
 	}
 	end_phases(&run.phases, total);

@@ -186,6 +186,4 @@ void parse_run_options(int argc, char **argv, struct run_options *options)
 	options->has_phases = pattern && *options->command;
 	if (pattern)
 		compile_pattern(pattern, &options->phase_pattern);
-	check_writable("--output", options->output_path);
-	check_writable("--plot", options->plot_path);
 }

@@ -26,6 +26,17 @@ static double busy_time(const struct run_options *options)
 	return read_busy_ns("/proc/stat", options->cpus, options->nr_cpus);
 }
 
+static void plot_figures(struct phases *phases, const struct memcounters_snapshot *snapshot)
+{
+	const struct run_options *options = phases->options;
+	const struct memcounters_figure *figure;
+
+	for_each_figure(figure, snapshot) {
+		if (options->plot_path && is_selected(options->selection, figure->series->name))
+			add_to_timeline(phases->timeline, figure);
+	}
+}
+
 /* The first fields must be set. */
 void begin_phases(struct phases *phases)
 {
@@ -47,6 +58,8 @@ void begin_phases(struct phases *phases)
 	phases->follower = follow(phases->device, phases->boundary_ns);
 	start_timeline(phases->timeline, phases->boundary_ns,
 		       memcounters_get_info(phases->device)->period_ns);
+	/* A die that never gives a sample must still leave its gap in the plot. */
+	plot_figures(phases, phases->boundary);
 }
 
 static void note_sample(struct phases *phases, const struct memcounters_snapshot *sample)
@@ -63,11 +76,7 @@ static void note_sample(struct phases *phases, const struct memcounters_snapshot
 		peaks_add_sample(&phases->present.peaks, phases->grouped);
 	if (from_ns >= phases->timeline->start_ns)
 		peaks_add_sample(&phases->total.peaks, phases->grouped);
-
-	for_each_figure(figure, sample) {
-		if (options->plot_path && is_selected(options->selection, figure->series->name))
-			add_to_timeline(phases->timeline, figure);
-	}
+	plot_figures(phases, sample);
 }
 
 static void catch_up(struct phases *phases, uint64_t until_ns)

@@ -138,7 +138,9 @@ static void write_panel(const struct plot *plot, const struct panel *panel, int 
 		write_line(plot, name, base, scale / panel->divisor, colour);
 		fprintf(plot->file, "<path d=\"M%d %dh18\" stroke=\"%s\" stroke-width=\"3\"/>\n",
 			RIGHT + 12, top + 8 + 18 * count, colour);
-		write_text(plot->file, RIGHT + 36, top + 12 + 18 * count, "", name, 13);
+		write_text(plot->file, RIGHT + 36, top + 12 + 18 * count,
+			   is_partial(plot->timeline, name) ? " font-style=\"italic\"" : "", name,
+			   13);
 	}
 	if (!count)
 		write_text(plot->file, LEFT + 12, top + 24, "", "unavailable", WIDTH);

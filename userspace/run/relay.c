@@ -68,21 +68,6 @@ void resize_relays(const struct relay relays[NR_STREAMS])
 	}
 }
 
-static bool write_all(int fd, const char *bytes, size_t size)
-{
-	while (size) {
-		ssize_t written = write(fd, bytes, size);
-
-		if (written >= 0) {
-			bytes += written;
-			size -= written;
-		} else if (errno != EAGAIN || poll(&(struct pollfd){ fd, POLLOUT, 0 }, 1, -1) < 0) {
-			return false;
-		}
-	}
-	return true;
-}
-
 /* The marker is the pattern's first group, if it has one. */
 static bool search_line(struct relay *relay, const regex_t *pattern, bool late,
 			marker_handler_t handle, void *context)
@@ -99,31 +84,71 @@ static bool search_line(struct relay *relay, const regex_t *pattern, bool late,
 	return true;
 }
 
-/* Passes on some of what is waiting. Returns false if nothing was. @pattern may be NULL. */
-bool run_relay(struct relay *relay, const regex_t *pattern, marker_handler_t handle, void *context)
+/* The command then finds its own output broken, as it would have without us. */
+static void close_relay(struct relay *relay)
 {
-	char bytes[65536];
-	ssize_t size = relay->from < 0 ? 0 : read(relay->from, bytes, sizeof(bytes));
-	bool found = false;
-
-	if (relay->from < 0 || (size < 0 && errno == EAGAIN))
-		return false;
-	/* Markers come first, since writing can block. */
-	for (ssize_t i = 0; pattern && i < size; i++) {
-		if (bytes[i] == '\n' || bytes[i] == '\r')
-			found |= search_line(relay, pattern, found, handle, context);
-		else if (relay->length < sizeof(relay->line) - 1)
-			relay->line[relay->length++] = bytes[i] ? bytes[i] : ' ';
-	}
-	if (size > 0 && write_all(relay->to, bytes, size))
-		return true;
-
-	if (size > 0 && errno != EPIPE)
-		warn("cannot pass on the command's output");
-	/* The command then finds its own output broken, as it would have without us. */
 	close(relay->from);
 	relay->from = -1;
-	return false;
+}
+
+static bool write_pending(struct relay *relay)
+{
+	struct pollfd room = relay_event(relay);
+	ssize_t written;
+
+	if (poll(&room, 1, 0) <= 0)
+		return false;
+	written = write(relay->to, relay->bytes, relay->nr_pending);
+	if (written >= 0) {
+		relay->nr_pending -= written;
+		memmove(relay->bytes, relay->bytes + written, relay->nr_pending);
+	} else if (errno != EAGAIN) {
+		if (errno != EPIPE)
+			warn("cannot pass on the command's output");
+		close_relay(relay);
+	}
+	return written > 0;
+}
+
+/* What run_relay() is waiting for. */
+struct pollfd relay_event(const struct relay *relay)
+{
+	if (relay->from >= 0 && relay->nr_pending)
+		return (struct pollfd){ relay->to, POLLOUT, 0 };
+	return (struct pollfd){ relay->from, POLLIN, 0 };
+}
+
+/* Takes one step, without waiting. Returns false if it could not. @pattern may be NULL. */
+bool run_relay(struct relay *relay, const regex_t *pattern, marker_handler_t handle, void *context)
+{
+	bool found = false;
+	ssize_t size;
+
+	if (relay->from < 0)
+		return false;
+	if (relay->nr_pending)
+		return write_pending(relay);
+	size = read(relay->from, relay->bytes, sizeof(relay->bytes));
+	if (!size || (size < 0 && errno != EAGAIN))
+		close_relay(relay);
+	if (size <= 0)
+		return false;
+
+	for (const char *c = relay->bytes; pattern && c < relay->bytes + size; c++) {
+		if (*c == '\n' || *c == '\r')
+			found |= search_line(relay, pattern, found, handle, context);
+		else if (relay->length < sizeof(relay->line) - 1)
+			relay->line[relay->length++] = (char)(*c ? *c : ' ');
+	}
+	relay->nr_pending = size;
+	return true;
+}
+
+static void wait_for_relay(const struct relay *relay)
+{
+	struct pollfd event = relay_event(relay);
+
+	poll(&event, 1, -1);
 }
 
 /* What the command has left running can go on writing, through a process of its own. */
@@ -131,6 +156,14 @@ void end_relay(struct relay *relay)
 {
 	sigset_t none;
 
+	/* The command's own output comes first, and before the report. */
+	for (int step = 0; relay->from >= 0 && (step < MAX_FINAL_STEPS || relay->nr_pending);
+	     step++) {
+		if (relay->nr_pending)
+			wait_for_relay(relay);
+		if (!run_relay(relay, NULL, NULL, NULL) && !relay->nr_pending)
+			break;
+	}
 	if (relay->from < 0)
 		return;
 	if (fork()) {
@@ -144,7 +177,9 @@ void end_relay(struct relay *relay)
 	*relay = (struct relay){ .from = STDIN_FILENO, .to = STDOUT_FILENO };
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
-	while (relay->from >= 0 && poll(&(struct pollfd){ relay->from, POLLIN, 0 }, 1, -1) > 0)
+	while (relay->from >= 0) {
+		wait_for_relay(relay);
 		run_relay(relay, NULL, NULL, NULL);
+	}
 	_exit(EXIT_SUCCESS);
 }

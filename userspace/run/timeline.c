@@ -53,11 +53,12 @@ void add_to_timeline(struct timeline *timeline, const struct memcounters_figure 
 	uint64_t from_ns = end_ns - MIN(end_ns, figure->span_ns);
 	struct track *track;
 
-	if (figure->channel != MEMCOUNTERS_NOWHERE ||
-	    figure->series->kind != MEMCOUNTERS_KIND_SUM ||
-	    figure->status == MEMCOUNTERS_STATUS_UNAVAILABLE)
+	if (figure->channel != MEMCOUNTERS_NOWHERE || figure->series->kind != MEMCOUNTERS_KIND_SUM)
 		return;
 	track = track_of(timeline, figure->series);
+	track->partial |= figure->status == MEMCOUNTERS_STATUS_PARTIAL;
+	if (figure->status == MEMCOUNTERS_STATUS_UNAVAILABLE)
+		return;
 	while (end_ns > NR_BINS * timeline->bin_ns)
 		widen_bins(timeline);
 	while (from_ns < end_ns) {
@@ -82,4 +83,13 @@ double rate_in_bin(const struct timeline *timeline, const char *name, size_t bin
 			rate += track->bins[bin].amount / track->bins[bin].covered_ns;
 	}
 	return rate;
+}
+
+bool is_partial(const struct timeline *timeline, const char *name)
+{
+	for (size_t i = 0; i < timeline->nr_tracks; i++) {
+		if (timeline->tracks[i].partial && !strcmp(timeline->tracks[i].series.name, name))
+			return true;
+	}
+	return false;
 }

@@ -14,6 +14,8 @@ struct timeline {
 	uint64_t bin_ns;
 	struct track {
 		struct memcounters_series series;
+		/* Some of its samples were lower bounds. */
+		bool partial;
 		struct bin {
 			double amount;
 			double covered_ns;
@@ -24,6 +26,7 @@ struct timeline {
 
 void start_timeline(struct timeline *timeline, uint64_t start_ns, uint64_t period_ns);
 void add_to_timeline(struct timeline *timeline, const struct memcounters_figure *figure);
+bool is_partial(const struct timeline *timeline, const char *name);
 double rate_in_bin(const struct timeline *timeline, const char *name, size_t bin);
 
 /* plot.c */
