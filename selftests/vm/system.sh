@@ -50,7 +50,11 @@ boot_system() {
 		Type=oneshot
 		ExecStart=/bin/bash -c 'exec >/dev/ttyS1 2>&1; stty -onlcr <&1; bash /job; stty -onlcr <&1'
 	END
-	inside "mktirfs -o /initramfs -m no --include-modules=virtio_pci,virtio_blk,ext4,crc32c_generic $release"
+	# This initramfs cannot load compressed modules.
+	inside "modprobe -S $release -a --show-depends virtio_pci virtio_mmio virtio_blk ext4 crc32c_generic |
+			awk '\$2 ~ /xz\$/ { print \$2 }' | sort -u | xargs -r unxz
+		depmod $release
+		mktirfs -o /initramfs -m no --include-modules=virtio_pci,virtio_blk,ext4,crc32c_generic $release"
 	as_root rm -f "$disk"
 	as_root /sbin/mkfs.ext4 -q -d "$system" "$disk" 5G >&2
 	as_root chown "$(id -u)" "$disk"
