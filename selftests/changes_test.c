@@ -126,7 +126,7 @@ TEST_F(changes, losing_the_samplers_cpu_costs_under_a_hundredth_of_ten_seconds)
 {
 	struct memcounters_snapshot *before, *change;
 	struct memcounters *handle;
-	double lost_ns;
+	double lost_ns, offlining_ns;
 
 	unload();
 	set_cpu_online(2, false);
@@ -136,12 +136,18 @@ TEST_F(changes, losing_the_samplers_cpu_costs_under_a_hundredth_of_ten_seconds)
 	set_cpu_online(2, true);
 
 	before = take(handle, 0, 0);
+	offlining_ns = -(double)now_ns();
 	set_cpu_online(3, false);
+	offlining_ns += (double)now_ns();
 	sleep_ns(10 * SECOND);
 	change = diff(before, take(handle, 0, 0));
 	lost_ns = (double)(find(change, "ddr.read", 1)->value.missing_ns -
 			   find(before, "ddr.read", 1)->value.missing_ns);
 	TH_LOG("measured: %.0f ms are missing when the sampler's CPU goes", lost_ns / MS);
+	/* No counter can be opened until the kernel is done with the CPU. */
+	ASSERT_LT((long)lost_ns, (long)(offlining_ns + 20 * MS));
+	if (offlining_ns > 80 * MS)
+		SKIP(return, "this kernel took %.0f ms to take the CPU offline", offlining_ns / MS);
 	check_figure(find(change, "ddr.read", 1), MEMCOUNTERS_STATUS_PARTIAL);
 	check_figure(find(change, "energy.pkg", 1), MEMCOUNTERS_STATUS_PARTIAL);
 }

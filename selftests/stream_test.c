@@ -240,7 +240,7 @@ TEST_F(stream, a_stop_delivers_an_unfinished_batch)
 	}
 	EXPECT_EQ(POLLIN, wait_for(fd, POLLIN, 1000));
 	wait(NULL);
-	EXPECT_GE(read_records(fd, 100), 20);
+	EXPECT_GE(read_records(fd, ARRAY_SIZE(records)), 20);
 	EXPECT_EQ(0, wait_for(fd, POLLIN, 100));
 }
 
