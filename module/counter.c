@@ -223,7 +223,8 @@ void mc_counters_judge(struct list_head *counters, u64 span_ns)
 			continue;
 		count = counter->latest.count - counter->count;
 		if (likely(counter->primed && counter->latest.direct && !counter->latest.moved &&
-			   mc_estimate_plainly(&counter->estimator, &counter->limits, count, span_ns))) {
+			   mc_estimate_plainly(&counter->estimator, &counter->limits, count,
+					       span_ns))) {
 			counter->step = (struct mc_step){ .count = count };
 			counter->count = counter->latest.count;
 			counter->running_ns = 0;

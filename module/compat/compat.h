@@ -53,9 +53,10 @@
 #ifdef MC_HAVE_PMU_SCOPE
 #define mc_event_spans_die(event)					\
 	((event)->event_caps & PERF_EV_CAP_READ_SCOPE &&		\
-	 (event)->pmu->scope != PERF_PMU_SCOPE_CORE && (event)->pmu->scope != PERF_PMU_SCOPE_CLUSTER)
+	 (event)->pmu->scope != PERF_PMU_SCOPE_CORE &&			\
+	 (event)->pmu->scope != PERF_PMU_SCOPE_CLUSTER)
 #else
-#define mc_event_spans_die(event) false
+#define mc_event_spans_die(event) ((void)(event), false)
 #endif
 
 /* 6.1 lacks the means to keep kfuncs from unprivileged programs. */

@@ -2,6 +2,7 @@
 # shellcheck shell=bash
 # For tests that are scripts. The test runner sets KERNEL, PROGRAMS and FOLDER.
 
+: "${KERNEL:?}" "${PROGRAMS:?}" "${FOLDER:?}"
 nr_results=0
 
 # Usage: expect NAME COMMAND [ARGUMENT]...
