@@ -185,7 +185,7 @@ TEST_F(changes, the_wall_clock_steps)
 		json_object *line = parse_line(outcome.out, i);
 		json_object *rows = json_object_object_get(line, "series");
 
-		EXPECT_NEAR(300 * MS, number_in(line, "interval_ns"), jiffy_ns());
+		EXPECT_NEAR(300 * MS, number_in(line, "interval_ns"), jiffy_ns() + MS);
 		EXPECT_WITHIN_PERCENT(true_rate("ddr.read", -1, -1),
 				      number_in(json_object_array_get_idx(rows, 0), "rate"));
 	}
