@@ -60,7 +60,8 @@ FUZZERS := $(patsubst selftests/%.c,$(OUT)/%,$(wildcard selftests/fuzz/*.c))
 KERNEL_HEADERS := $(patsubst %,$(OUT)/fuzz/include/linux/%.h, \
 	bitmap bitops ctype kernel math64 string)
 
-.PHONY: fuzzers
+.PHONY: fuzzers fuzzer-headers
+fuzzer-headers: $(KERNEL_HEADERS)
 fuzzers: $(FUZZERS)
 
 $(KERNEL_HEADERS):

@@ -114,9 +114,8 @@ TEST_F(cli, unavailable_is_never_zero)
 
 TEST_F(cli, a_stop_shows_while_watching)
 {
-	struct outcome outcome =
-		run("memcounters -i 1 -c 4 -s ddr.read -f json & sleep 0.2;"
-		    "memcounters ctl stop & sleep 2; memcounters ctl start; wait");
+	struct outcome outcome = run("memcounters -i 1 -c 4 -s ddr.read -f json & sleep 0.2;"
+				     "memcounters ctl stop & sleep 2; memcounters ctl start; wait");
 	static const char *const expected[] = { "partial", "unavailable", "partial", "ok" };
 
 	for (int line = 0; line < 4; line++) {

@@ -24,7 +24,7 @@ static double perfs(const char *output, const char *event)
 		fail("no %s in: %s", event, output);
 	while (line > output && line[-1] != '\n')
 		line--;
-	return strtod(line, NULL) * (strstr(event, "-clock") ? MS : 1);
+	return strtod(line, NULL) * (strstr(event, "-clock") ? (double)MS : 1);
 }
 
 static json_object *count(const char *arguments)

@@ -102,7 +102,7 @@ TEST_F(exporter, scrapes_differ_by_the_rate_whoever_else_scrapes)
 		energy = now;
 		sleep_ns(150 * MS);
 	}
-	sleep_ns(start_ns + 10 * SECOND - fmin(now_ns(), start_ns + 10 * SECOND));
+	sleep_ns((uint64_t)fmax(0, 10e9 - (double)(now_ns() - start_ns)));
 	after = fetch(REQUEST);
 	EXPECT_WITHIN_PERCENT(200e9, value_in(after, READ_BYTES) - value_in(before, READ_BYTES));
 	EXPECT_WITHIN_PERCENT(1500, value_in(after, JOULES) - value_in(before, JOULES));

@@ -172,7 +172,7 @@ TEST_F(mapping, only_the_second_check_keeps_torn_samples_out)
 	EXPECT_GT(nr_accepted, 0);
 }
 
-static void dawdle(int unused)
+static void dawdle(int number __attribute__((unused)))
 {
 	sleep_ns(3 * MS); /* NOLINT: nanosleep() is safe in a handler. */
 }

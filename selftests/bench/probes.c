@@ -58,7 +58,7 @@ static int compare_times(const void *a, const void *b)
  */
 double time_taken_per_tick(const struct bench *bench)
 {
-	uint64_t taken[NR_TICKS + 1] = { 0 }, least_ns = UINT64_MAX, start_ns, last_ns;
+	uint64_t taken[NR_TICKS + 1] = { 0 }, least_ns = UINT64_MAX, start_ns, last_ns, median_ns;
 	size_t tick = 0;
 
 	/* From midway between two ticks, so that none is split. */
@@ -77,7 +77,8 @@ double time_taken_per_tick(const struct bench *bench)
 		tick = (last_ns - start_ns) / bench->period_ns;
 	}
 	qsort(taken + 1, NR_TICKS, sizeof(*taken), compare_times);
-	return (double)taken[1 + NR_TICKS / 2];
+	median_ns = taken[1 + NR_TICKS / 2];
+	return (double)median_ns;
 }
 
 static void nothing(void *unused)

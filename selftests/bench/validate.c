@@ -112,7 +112,7 @@ static double end_perf(struct perf *perf)
 
 		if (end > line && *end == ';')
 			bytes = (isnan(bytes) ? 0 : bytes) +
-				count * (strncmp(end, ";MiB", 4) ? LINE_SIZE : MIB);
+				count * (strncmp(end, ";MiB", 4) ? LINE_SIZE : (double)MIB);
 	}
 	fclose(perf->output);
 	waitpid(perf->pid, NULL, 0);

@@ -17,10 +17,10 @@
 typedef uint32_t u32;
 typedef unsigned long long u64;
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): the kernel names them. */
+/* NOLINTBEGIN: the kernel names them. */
 #define __printf(string, first) __attribute__((format(printf, string, first)))
 #define __ffs64(word) __builtin_ctzll(word)
-/* NOLINTEND(bugprone-reserved-identifier) */
+/* NOLINTEND */
 
 #define U64_MAX ULLONG_MAX
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))

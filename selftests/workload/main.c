@@ -94,7 +94,7 @@ static void library(const char *value)
 	heavy_in_library(strtoull(value, NULL, 10));
 }
 
-static void split(const char *value)
+static void split(const char *value __attribute__((unused)))
 {
 	if (fork())
 		exit(wait(NULL) < 0);
@@ -111,7 +111,7 @@ static const struct {
 
 int main(int argc, char **argv)
 {
-	while (*++argv) {
+	for (argv++; --argc; argv++) {
 		size_t i = 0;
 
 		while (steps[i].name && strncmp(*argv, steps[i].name, strlen(steps[i].name)) != 0)

@@ -13,6 +13,7 @@ void *find_or_add(void **tree, const void *item, size_t size, compare_t compare)
 void *grow(void *array, size_t count, size_t size);
 
 /* Adds a zeroed element to an array that has only ever grown this way, and returns it. */
-#define APPEND(array, count) ((array) = grow(array, count, sizeof(*(array))), &(array)[(count)++])
+#define APPEND(array, count) \
+	((array) = grow(array, count, sizeof(typeof(*(array)))), &(array)[(count)++])
 
 #endif /* COMMON_ALLOC_H */

@@ -144,32 +144,32 @@ static void write_status(const struct entry *entry)
 static const struct metric {
 	const char *name, *type, *help;
 	enum sort sorts;
-	void (*write)(const struct entry *entry);
 	bool by_channel;
+	void (*write)(const struct entry *entry);
 } metrics[] = {
-	{ "memcounters_memory_bytes_total", "counter", "Memory traffic.", MEMORY, write_total,
-	  false },
+	{ "memcounters_memory_bytes_total", "counter", "Memory traffic.", MEMORY, false,
+	  write_total },
 	{ "memcounters_channel_bytes_total", "counter", "Memory traffic of one channel.", MEMORY,
-	  write_total, true },
+	  true, write_total },
 	{ "memcounters_bandwidth_bytes_per_second", "histogram", "Bandwidth in single samples.",
-	  MEMORY, write_histogram, false },
+	  MEMORY, false, write_histogram },
 	{ "memcounters_bandwidth_peak_bytes_per_second", "gauge",
-	  "The highest bandwidth of any sample in the last minute.", MEMORY, write_peak, false },
+	  "The highest bandwidth of any sample in the last minute.", MEMORY, false, write_peak },
 	{ "memcounters_energy_joules_total", "counter", "Energy. Domains overlap: do not add them.",
-	  DOMAIN, write_total, false },
+	  DOMAIN, false, write_total },
 	{ "memcounters_read_latency_seconds", "summary", "Time that reads took, and their number.",
-	  LATENCY, write_latency, false },
+	  LATENCY, false, write_latency },
 	{ "memcounters_added_events_total", "counter", "Added events with no unit.", OTHER_COUNTS,
-	  write_total, false },
-	{ "memcounters_added_bytes_total", "counter", "Added events in bytes.", OTHER_BYTES,
-	  write_total, false },
+	  false, write_total },
+	{ "memcounters_added_bytes_total", "counter", "Added events in bytes.", OTHER_BYTES, false,
+	  write_total },
 	{ "memcounters_added_joules_total", "counter", "Added events in joules.", OTHER_JOULES,
-	  write_total, false },
-	{ "memcounters_added_seconds_total", "counter", "Added events in time.", OTHER_TIME,
-	  write_total, false },
+	  false, write_total },
+	{ "memcounters_added_seconds_total", "counter", "Added events in time.", OTHER_TIME, false,
+	  write_total },
 	{ "memcounters_series_status", "gauge",
-	  "Always 1; the labels tell how far the last second can be trusted.", ANY, write_status,
-	  false },
+	  "Always 1; the labels tell how far the last second can be trusted.", ANY, false,
+	  write_status },
 };
 
 static void set_labels(struct entry *entry, enum sort sort)

@@ -90,7 +90,7 @@ static bool pay(struct sharing *sharing, const struct memcounters_figure *figure
 		credit(&sharing->attributed, owed, 1);
 		credit(&sharing->unattributed, owed, -1);
 	}
-	return count;
+	return count > 0;
 }
 
 /* Takes one sample of one series. All hits up to its end must have been added. */

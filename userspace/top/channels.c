@@ -190,7 +190,11 @@ void draw_channels(struct view *view)
 	}
 	put_at(FIRST_ROW, 0, COLS, A_DIM, "%-9s%7s %13s%13s", "", "CHANNEL", "READ", "WRITE");
 	limit_scroll(view, (int)bars.count, NR_BODY_ROWS - 1);
-	for (int i = 0; i < NR_BODY_ROWS - 1 && view->scroll + i < (int)bars.count; i++)
-		draw_bar(&bars, &bars.all[view->scroll + i], FIRST_ROW + 1 + i);
+	for (size_t i = 0; i < bars.count; i++) {
+		const int row = (int)i - view->scroll;
+
+		if (row >= 0 && row < NR_BODY_ROWS - 1)
+			draw_bar(&bars, &bars.all[i], FIRST_ROW + 1 + row);
+	}
 	free(bars.all);
 }
