@@ -37,8 +37,15 @@ static void seek(int fd, uint64_t time_ns)
 /* Goes to a moment when no sampler is at work, and skips what came before. */
 static void seek_between_ticks(int fd)
 {
+	const int clock = open_device(O_RDONLY);
+
 	/* Long enough for the kernel to have cleared up after the load. */
-	sleep_ns(jiffy_ns() * 41 / 4 - now_ns() % jiffy_ns());
+	sleep_ns(10 * jiffy_ns());
+	/* Not every kernel ticks at whole multiples of a jiffy, so a sample marks the time. */
+	seek(clock, MEMCOUNTERS_SEEK_END);
+	read_records(clock, 1);
+	close(clock);
+	sleep_ns(jiffy_ns() / 4);
 	seek(fd, MEMCOUNTERS_SEEK_END);
 }
 
