@@ -174,7 +174,8 @@ TEST_F(run, exit_statuses_and_signals_pass_through)
 
 TEST_F(run, the_command_gets_sudos_caller_and_no_descriptor)
 {
-	EXPECT_STREQ("uid=65534 gid=77\n", run("SUDO_UID=65534 SUDO_GID=77 " RUN "id").out);
+	EXPECT_STREQ("65534\n77\n",
+		     run("SUDO_UID=65534 SUDO_GID=77 " RUN "sh -c 'id -u; id -g'").out);
 	EXPECT_STREQ("0\n", run("SUDO_UID=65534 SUDO_GID=77 " RUN "--as-root id -u").out);
 	EXPECT_STREQ("x\n",
 		     run("SUDO_UID=9 SUDO_GID=9 " RUN "sh -c 'echo x >/proc/self/fd/1'").out);

@@ -112,9 +112,9 @@ TEST_F(top, marks_doubt_with_neither_colour_nor_utf8)
 
 	reload("series=ddr,pmm,ddr.latency,energy.pkg,energy.gpu");
 	screen = start("LC_ALL=C NO_COLOR=1 memcounters top", "S1 ddr.latency ~4");
-	EXPECT_CONTAINS(line_with(screen, "S0 ddr.read", 1), "~");
+	EXPECT_CONTAINS(line_with(screen, "S0 ddr.read", 2), "~");
 	EXPECT_CONTAINS(line_with(screen, "S0 energy.gpu", 0), "unavailable: no_event");
-	EXPECT_CONTAINS(line_with(screen, "S0 energy.gpu", 1), "x");
+	EXPECT_CONTAINS(line_with(screen, "S0 energy.gpu", 2), "x");
 	for (screen = tmux("capture-pane -pe"); *screen; screen++)
 		ASSERT_TRUE(*screen > 0 && strncmp(screen, "\033[32", 4) != 0);
 
