@@ -292,7 +292,7 @@ TEST_F(client, a_threshold_has_hysteresis_a_window_and_an_unknown_level)
 	static const uint64_t rates[] = { 8, 10, 7, 10, 5, 8 },
 			      levels[] = { BELOW, ABOVE, BELOW, UNKNOWN, BELOW };
 	struct memcounters *control;
-	uint64_t started_ns;
+	uint64_t stopped_ns;
 	struct seen seen;
 
 	ASK(THRESHOLD_REGISTER, MEMCOUNTERS_PMM_READ, ON_SOCKET(1), .window_ns = 100 * MS,
@@ -308,13 +308,13 @@ TEST_F(client, a_threshold_has_hysteresis_a_window_and_an_unknown_level)
 	board_set("socket1/pmm.read", 5 * GB);
 
 	control = open_handle(MEMCOUNTERS_OPEN_CONTROL);
+	stopped_ns = now_ns();
 	must(memcounters_stop(control, NULL), NULL);
 	EXPECT_EQ(4, ASK(LOOK).seen.nr_changes);
-	started_ns = now_ns();
 	must(memcounters_start(control, NULL), NULL);
 	seen = ASK(LOOK).seen;
-	/* The window still has the gap in it, unless the start was slow, as on PREEMPT_RT. */
-	if (now_ns() - started_ns < 100 * MS) {
+	/* The window still has the gap in it, unless that is longer, as on PREEMPT_RT. */
+	if (now_ns() - stopped_ns < 100 * MS) {
 		EXPECT_EQ(4, seen.nr_changes);
 	}
 	sleep_ns(200 * MS);
