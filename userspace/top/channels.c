@@ -45,7 +45,8 @@ static struct bar *bar_of(struct bars *bars, const struct memcounters_figure *fi
 {
 	struct bar *bar;
 
-	for (bar = bars->all; bar < bars->all + bars->count; bar++) {
+	for (size_t i = 0; i < bars->count; i++) {
+		bar = &bars->all[i];
 		if (same_group(bar->figure, figure) && bar->figure->die == figure->die &&
 		    bar->figure->channel == figure->channel)
 			return bar;

@@ -102,7 +102,7 @@ static double round_up(double peak)
 /* Graphs of one name share a scale, so that sockets can be compared. */
 static void scale_tiles(const struct view *view, struct layout *layout)
 {
-	struct tile *const end = layout->tiles + layout->nr_tiles;
+	struct tile *const end = layout->tiles ? layout->tiles + layout->nr_tiles : NULL;
 
 	for (struct tile *tile = layout->tiles; tile < end; tile++) {
 		for (int i = 0; i < layout->nr_columns; i++) {
