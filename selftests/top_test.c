@@ -153,7 +153,9 @@ TEST_F(top, restores_the_terminal_on_any_exit)
 		stop();
 	}
 	EXPECT_CONTAINS(run("memcounters top").err, "needs a terminal");
-	start("TERM=nonesuch memcounters top", "of the type 'nonesuch'");
+	/* ncurses leaks when it finds no such terminal. */
+	start("ASAN_OPTIONS=detect_leaks=0 TERM=nonesuch memcounters top",
+	      "of the type 'nonesuch'");
 }
 
 TEST_HARNESS_MAIN
