@@ -55,9 +55,7 @@ static void apply(int letter, const char *value, struct options *options)
 		options->count = count_or_exit("--count", value, UINT64_MAX);
 		break;
 	case 's':
-		if (options->selection)
-			usage_error("--series is given twice; use one list, as in ddr,energy");
-		options->selection = value;
+		select_or_exit(&options->selection, value);
 		break;
 	case 'b':
 		options->grouping = grouping_or_exit(value);

@@ -81,6 +81,13 @@ uint64_t count_or_exit(const char *what, const char *text, uint64_t most)
 	return count;
 }
 
+void select_or_exit(const char **selection, const char *text)
+{
+	if (*selection)
+		usage_error("--series is given twice; use one list, as in ddr,energy");
+	*selection = text;
+}
+
 enum memcounters_grouping grouping_or_exit(const char *text)
 {
 	static const char *const groupings[] = {

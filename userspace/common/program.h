@@ -20,6 +20,7 @@ int next_option(int argc, char **argv, const char *letters, const struct option 
 const char *option_name(const struct option *options, int letter);
 uint64_t duration_or_exit(const char *what, const char *text);
 uint64_t count_or_exit(const char *what, const char *text, uint64_t most);
+void select_or_exit(const char **selection, const char *text);
 enum memcounters_grouping grouping_or_exit(const char *text);
 
 void check(int result, const struct memcounters_error *error);
