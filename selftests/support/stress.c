@@ -3,11 +3,16 @@
 
 #include "support.h"
 
-unsigned int rounds(unsigned int usually, unsigned int in_a_long_run)
+bool is_long_run(void)
 {
 	const char *wanted = getenv("LONG");
 
-	return wanted && *wanted ? in_a_long_run : usually;
+	return wanted && *wanted;
+}
+
+unsigned int rounds(unsigned int usually, unsigned int in_a_long_run)
+{
+	return is_long_run() ? in_a_long_run : usually;
 }
 
 /* The debug kernel and the sanitizers are slow, which blurs every timing. Their reports judge. */

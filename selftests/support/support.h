@@ -97,6 +97,7 @@ double number_in(json_object *object, const char *key);
 const char *text_in(json_object *object, const char *key);
 
 /* stress.c: counts and random numbers. */
+bool is_long_run(void);
 unsigned int rounds(unsigned int usually, unsigned int in_a_long_run);
 double slack(void);
 uint64_t seed(void);
