@@ -200,6 +200,22 @@ TEST_F(cli, refusals_name_the_cause_and_leave_the_output_file_alone)
 	EXPECT_CONTAINS(run("memcounters -c").err, "--count needs a value");
 }
 
+TEST_F(cli, no_program_drops_one_of_two_selections)
+{
+	static const char *const programs[] = { "watch", "list", "run", "profile", "top", "tier" };
+	char command[64];
+
+	for (size_t i = 0; i < ARRAY_SIZE(programs); i++) {
+		struct outcome outcome;
+
+		snprintf(command, sizeof(command), "memcounters %s -s ddr --series pmm",
+			 programs[i]);
+		outcome = run(command);
+		EXPECT_EQ(2, outcome.status);
+		EXPECT_CONTAINS(outcome.err, "--series is given twice");
+	}
+}
+
 TEST_F(cli, behaves_in_a_pipeline)
 {
 	struct outcome full = run("memcounters -i 10ms >/dev/full");

@@ -69,7 +69,7 @@ static void apply(int letter, const char *value, struct profile *profile)
 		profile->folded_path = value;
 		break;
 	case 's':
-		profile->sharing.selection = value;
+		select_or_exit(&profile->sharing.selection, value);
 		break;
 	case 'P':
 		profile->nr_pages = count_or_exit("--pages", value, 65536);

@@ -17,6 +17,7 @@
 #define UNSET (-1)
 /* Less than a page in each of DAMON's quota windows would promote nothing. */
 #define MIN_PROMOTION_RATE 1e6
+#define DEFAULT_SELECTION "pmm"
 /* Beyond two periods, how far behind a sampler may be. */
 #define MAX_LAG_NS (NS_PER_SECOND / 10)
 
@@ -29,7 +30,7 @@ static const char help[] =
 	"      --target RATE     the traffic to stay under, as in 500MB/s\n"
 	"      --max-rate RATE   promote about this fast at most (default: 200MB/s)\n"
 	"      --socket N        whose traffic to measure (default: the nearest to --from)\n"
-	"  -s, --series LIST     the slow tier's series (default: pmm)\n"
+	"  -s, --series LIST     the slow tier's series (default: " DEFAULT_SELECTION ")\n"
 	"  -i, --interval TIME   how often to measure, and over how long (default: 250ms)\n"
 	"  -c, --count N         stop after N intervals (default: never)\n"
 	"  -n, --dry-run         show the decisions, and leave DAMON alone\n"
@@ -98,7 +99,7 @@ static void apply_option(struct tier *tier, int letter, const char *value)
 		tier->max_rate = rate_or_exit(letter, value);
 		break;
 	case 's':
-		tier->selection = value;
+		select_or_exit(&tier->selection, value);
 		break;
 	case 'i':
 		tier->interval_ns = duration_or_exit("--interval", value);
@@ -125,6 +126,8 @@ static void parse_command_line(struct tier *tier, int argc, char **argv)
 		usage_error("--from and --to are the same node");
 	if (tier->max_rate < MIN_PROMOTION_RATE)
 		usage_error("--max-rate must be at least 1MB/s");
+	if (!tier->selection)
+		tier->selection = DEFAULT_SELECTION;
 }
 
 static struct traffic measure(struct tier *tier)
@@ -235,7 +238,6 @@ int main(int argc, char **argv)
 		.to = UNSET,
 		.socket = UNSET,
 		.max_rate = 200e6,
-		.selection = "pmm",
 		.interval_ns = NS_PER_SECOND / 4,
 	};
 	struct range *ranges;

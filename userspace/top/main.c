@@ -93,7 +93,8 @@ int main(int argc, char **argv)
 	int letter;
 
 	while ((letter = next_option(argc, argv, ":s:hV", long_options, help)) != -1) {
-		view.selection = letter == 's' ? optarg : view.selection;
+		if (letter == 's')
+			select_or_exit(&view.selection, optarg);
 		title = letter == 'T' ? optarg : title;
 		view.of_channels |= letter == 'C';
 		ascii |= letter == 'A';
