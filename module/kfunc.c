@@ -16,11 +16,15 @@
 __bpf_kfunc int bpf_memcounters_read(u32 quantity, u32 scope, int id, u64 window_ns,
 				     struct memcounters_result *result)
 {
-	/* The verifier lets a null pointer through. */
+	struct memcounters_result own;
+	int err;
+
+	/* The verifier lets a null pointer through, and memory that others can write. */
 	if (!result)
 		return -EINVAL;
-	return memcounters_read(quantity, (struct memcounters_place){ scope, id }, window_ns,
-				result);
+	err = memcounters_read(quantity, (struct memcounters_place){ scope, id }, window_ns, &own);
+	*result = own;
+	return err;
 }
 
 __bpf_kfunc s64 bpf_memcounters_rate(u32 quantity, u32 scope, int id, u64 window_ns)

@@ -9,7 +9,7 @@ selftests: bench-programs
 selftests: $(patsubst %.c,$(OUT)/%,$(wildcard selftests/*_test.c))
 selftests: $(patsubst %.c,$(OUT)/%,$(wildcard selftests/tools/*.c))
 selftests: $(patsubst %,$(OUT)/selftests/%32_test,ioctl mapping refusals stream)
-selftests: $(OUT)/slow_tier.bpf.o $(OUT)/null_result.bpf.o
+selftests: $(OUT)/slow_tier.bpf.o $(OUT)/null_result.bpf.o $(OUT)/shared_result.bpf.o
 
 FLAGS += -Imodule/include
 

@@ -4,8 +4,13 @@
 #include <bpf/bpf.h>
 #include <bpf/libbpf.h>
 #include <linux/capability.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 
+#include "support/client.h"
 #include "support/harness.h"
 
 #define EVENT "/sys/kernel/tracing/events/memcounters/memcounters_sample/"
@@ -132,6 +137,38 @@ TEST_F(tracing, a_null_result_is_refused)
 		SKIP(return, "this kernel's modules have no BTF");
 	ASSERT_TRUE(object && !bpf_object__load(object));
 	EXPECT_EQ(-EINVAL, run_example(object, 0).read_rate);
+}
+
+TEST_F(tracing, a_result_that_another_cpu_clears_does_no_harm)
+{
+	struct bpf_object *object = bpf_object__open("/modules/shared_result.bpf.o");
+	struct memcounters_result *result;
+	pid_t child;
+
+	if (!has_kfuncs(open_device(O_RDONLY)))
+		SKIP(return, "this kernel's modules have no BTF");
+	ASSERT_TRUE(object && !bpf_object__load(object));
+	result = mmap(NULL, sizeof(*result), PROT_READ | PROT_WRITE, MAP_SHARED,
+		      bpf_object__find_map_fd_by_name(object, ".bss"), 0);
+	ASSERT_NE(MAP_FAILED, result);
+	sleep_ns(20 * MS);
+
+	run_on_cpu(1);
+	child = fork();
+	if (!child) {
+		prctl(PR_SET_PDEATHSIG, SIGKILL);
+		run_on_cpu(3);
+		for (;;)
+			__atomic_store_n(&result->span_ns, 0, __ATOMIC_RELAXED);
+	}
+	for (const uint64_t end_ns = now_ns() + 200 * MS; now_ns() < end_ns;)
+		run_example(object, 0);
+	kill(child, SIGKILL);
+	waitpid(child, NULL, 0);
+
+	sleep_ns(50 * MS);
+	EXPECT_EQ(0, run_example(object, 0).read_rate);
+	EXPECT_WITHIN_PERCENT(true_rate("ddr.read", 0, -1), result->rate);
 }
 
 TEST_F(tracing, the_kfuncs_need_cap_perfmon)

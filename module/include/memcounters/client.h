@@ -34,7 +34,8 @@ struct memcounters_place {
  * @place: where. A node stands for its socket; one without CPUs for the socket
  *	that is nearest to it, or that the node_socket= parameter names.
  * @window_ns: the window's length, or 0 for the last period
- * @result: always filled in; after an error its status is unavailable
+ * @result: always filled in; after an error its status is unavailable. The call
+ *	works in it, so nothing else may write it meanwhile.
  *
  * Unless a client, a threshold or an open file holds the full rate, the samplers
  * take only one sample a second.
