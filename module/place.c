@@ -51,16 +51,18 @@ bool mc_is_placeless(const struct mc_plan_entry *entry)
 	       (entry->recipe && entry->recipe->family->placeless);
 }
 
-/* Whether a PMU has one CPU for a package that has several dies online. */
-bool mc_is_package_wide(const struct mc_sampler *sampler, const struct mc_plan_entry *entry)
+static bool has_one_box(const struct mc_plan_entry *entry)
 {
-	const struct mc_source *source;
+	return !list_empty(&entry->sources) && entry->recipe->family->boxes == MC_BOXES_ONE;
+}
+
+/* How many CPUs a PMU has for the package. That is 0, unknown, unless two dies are online. */
+static unsigned int nr_package_cpus(const struct mc_sampler *sampler,
+				    const struct mc_plan_entry *entry)
+{
+	const struct mc_source *source = list_first_entry(&entry->sources, struct mc_source, node);
 	unsigned int cpu, nr_cpus = 0;
 	bool other_dies = false;
-
-	if (list_empty(&entry->sources) || entry->recipe->family->boxes != MC_BOXES_ONE)
-		return false;
-	source = list_first_entry(&entry->sources, struct mc_source, node);
 
 	for_each_online_cpu(cpu) {
 		if (topology_physical_package_id(cpu) != sampler->socket)
@@ -68,23 +70,53 @@ bool mc_is_package_wide(const struct mc_sampler *sampler, const struct mc_plan_e
 		nr_cpus += cpumask_test_cpu(cpu, &source->pmu->cpus);
 		other_dies |= !mc_cpu_on_die(sampler, cpu);
 	}
-	return nr_cpus == 1 && other_dies && mc_die_online(sampler);
+	return other_dies && mc_die_online(sampler) ? nr_cpus : 0;
 }
 
-/* What spans several dies is left to the first sampler among them. */
-bool mc_is_counted_elsewhere(const struct mc_sampler *sampler, const struct mc_plan_entry *entry)
+/* Whether a PMU has one CPU for a package that has several dies online. */
+bool mc_is_package_wide(const struct mc_sampler *sampler, const struct mc_plan_entry *entry)
+{
+	return has_one_box(entry) && nr_package_cpus(sampler, entry) == 1;
+}
+
+static bool is_first_on_socket(const struct mc_sampler *sampler)
 {
 	const struct mc_sampler *first;
 	unsigned int i;
 
-	if (mc_is_placeless(entry))
-		return sampler->id;
-	if (!mc_is_package_wide(sampler, entry))
-		return false;
-
 	mc_for_each_sampler(first, i) {
-		if (first->socket == sampler->socket && mc_die_online(first))
+		if (first->socket == sampler->socket)
 			break;
 	}
-	return first != sampler;
+	return first == sampler;
+}
+
+static bool is_counted_elsewhere(const struct mc_sampler *sampler,
+				 const struct mc_plan_entry *entry, bool so_far)
+{
+	unsigned int nr_cpus;
+
+	if (mc_is_placeless(entry))
+		return sampler->id;
+	if (!has_one_box(entry) || is_first_on_socket(sampler))
+		return false;
+	nr_cpus = nr_package_cpus(sampler, entry);
+	return nr_cpus ? nr_cpus == 1 : so_far;
+}
+
+/*
+ * What spans several dies is left to the first sampler among them, even while
+ * its die is offline. A stand-in's series would take its count away when it ended.
+ */
+void mc_divide_work(struct mc_sampler *sampler, const struct mc_plan *plan)
+{
+	unsigned long *elsewhere = sampler->counted_elsewhere;
+	unsigned int id;
+
+	for (id = 0; id < MC_NR_QUANTITIES; id++) {
+		const struct mc_plan_entry *entry = &plan->entries[id];
+
+		__assign_bit(id, elsewhere, entry->quantity &&
+			     is_counted_elsewhere(sampler, entry, test_bit(id, elsewhere)));
+	}
 }

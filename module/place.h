@@ -12,6 +12,6 @@ bool mc_die_online(const struct mc_sampler *sampler);
 int mc_only_node(const struct mc_sampler *sampler);
 bool mc_is_placeless(const struct mc_plan_entry *entry);
 bool mc_is_package_wide(const struct mc_sampler *sampler, const struct mc_plan_entry *entry);
-bool mc_is_counted_elsewhere(const struct mc_sampler *sampler, const struct mc_plan_entry *entry);
+void mc_divide_work(struct mc_sampler *sampler, const struct mc_plan *plan);
 
 #endif /* MC_PLACE_H */

@@ -159,7 +159,7 @@ static int want_quantity(struct mc_sampler *sampler, const struct mc_plan *plan,
 	struct mc_series *series;
 	int err;
 
-	if (!entry->quantity || mc_is_counted_elsewhere(sampler, entry))
+	if (!entry->quantity || test_bit(id, sampler->counted_elsewhere))
 		return 0;
 
 	if (entry->required) {
@@ -180,7 +180,7 @@ static int want_quantity(struct mc_sampler *sampler, const struct mc_plan *plan,
 static bool is_superseded(const struct mc_sampler *sampler, const struct mc_series *series,
 			  const struct mc_plan_entry *entry)
 {
-	if (!entry->quantity || mc_is_counted_elsewhere(sampler, entry))
+	if (!entry->quantity || test_bit(series->quantity, sampler->counted_elsewhere))
 		return true;
 	/* An added event that was waiting for its PMU may turn out to be on other dies. */
 	if (series->recipe_id == entry->recipe_id)
@@ -280,6 +280,7 @@ int mc_reconcile(struct mc_sampler *sampler, const struct mc_plan *plan,
 	else
 		check_nodes(sampler);
 
+	mc_divide_work(sampler, plan);
 	remove_superseded(sampler, plan);
 	for (id = 0; id < MC_NR_QUANTITIES; id++)
 		err = want_quantity(sampler, plan, id) ?: err;

@@ -20,6 +20,7 @@
  * @thread: the thread, which lives as long as the sampler
  * @parked: whether it is parked; for the rebuild alone
  * @nr_open: counters that are open; with none, the thread stays parked
+ * @counted_elsewhere: the quantities that it leaves to another die's sampler
  * @counters: its &struct mc_counter
  * @series: its &struct mc_series, in the order of their ids
  * @grid: its copy of the grid
@@ -50,6 +51,7 @@ struct mc_sampler {
 	struct task_struct *thread;
 	bool parked;
 	unsigned int nr_open;
+	DECLARE_BITMAP(counted_elsewhere, MC_NR_QUANTITIES);
 
 	struct list_head counters;
 	struct list_head series;

@@ -28,6 +28,36 @@ TEST_F(dies, one_counter_for_the_package_is_counted_once)
 	check_figures(sockets_of("future", "series=energy cpus=3"), 2);
 }
 
+TEST_F(dies, a_packages_total_never_falls_as_its_dies_come_and_go)
+{
+	struct memcounters_snapshot *before, *change;
+	struct memcounters *handle;
+	uint32_t generation;
+
+	imitate("future", "series=energy.pkg");
+	handle = open_handle(0);
+	generation = memcounters_get_info(handle)->generation;
+	before = take(handle, 0, 0);
+	/* Socket 1's first die has CPUs 4 and 5, and the series. */
+	for (int first_cpu = 6; first_cpu >= 4; first_cpu -= 2) {
+		set_cpu_online(first_cpu, false);
+		set_cpu_online(first_cpu + 1, false);
+		sleep_ns(100 * MS);
+		change = group(measure(handle, 200 * MS), MEMCOUNTERS_BY_SOCKET);
+		if (first_cpu == 4)
+			EXPECT_STATUS(find(change, "energy.pkg", 1), UNAVAILABLE, OFFLINE);
+		else
+			check_figures(change, NR_SOCKETS);
+
+		set_cpu_online(first_cpu, true);
+		set_cpu_online(first_cpu + 1, true);
+		sleep_ns(100 * MS);
+		check_figures(measure(handle, 200 * MS), NR_SOCKETS);
+	}
+	EXPECT_STATUS(find(diff(before, take(handle, 0, 0)), "energy.pkg", 1), PARTIAL, OFFLINE);
+	EXPECT_EQ(generation, memcounters_get_info(handle)->generation);
+}
+
 TEST_F(dies, counters_of_their_own_add_up)
 {
 	check_figures(sockets_of("two-dies", ""), (size_t)NR_SOCKETS * 4);
