@@ -81,6 +81,7 @@ int memcounters_read(enum memcounters_quantity quantity, struct memcounters_plac
 		     u64 window_ns, struct memcounters_result *result)
 {
 	const struct mc_sampler *sampler = NULL;
+	unsigned int id = mc_quantity_id(quantity);
 	int node = NUMA_NO_NODE;
 	bool done;
 
@@ -90,8 +91,8 @@ int memcounters_read(enum memcounters_quantity quantity, struct memcounters_plac
 	rcu_read_lock_sched();
 	if (place.scope == MEMCOUNTERS_SCOPE_SOCKET || node >= 0)
 		sampler = mc_layout_lone_sampler(node >= 0 ? mc_node_socket(node) : place.id);
-	done = sampler && (unsigned int)quantity < MC_NR_QUANTITIES &&
-	       read_quickly(sampler, quantity, node, window_ns, result);
+	done = sampler && id < MC_NR_QUANTITIES &&
+	       read_quickly(sampler, id, node, window_ns, result);
 	rcu_read_unlock_sched();
 	return done ? 0 : mc_client_read(quantity, place, window_ns, result);
 }

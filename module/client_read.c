@@ -203,28 +203,27 @@ static int find_socket(struct memcounters_place place, struct memcounters_result
 }
 
 /* Measures over @window_ns, or since @marks if there are any. */
-static int measure(unsigned int quantity, struct memcounters_place place, u64 window_ns,
-		   struct mark *marks, struct memcounters_result *result)
+static int measure(enum memcounters_quantity quantity, struct memcounters_place place,
+		   u64 window_ns, struct mark *marks, struct memcounters_result *result)
 {
 	struct sum sum = { .result = result, .oldest_ns = U64_MAX };
+	unsigned int id = mc_quantity_id(quantity), i;
 	struct mc_sampler *sampler;
-	unsigned int i;
 	int err;
 
 	*result = (struct memcounters_result){ .socket = MEMCOUNTERS_NOWHERE };
-	err = quantity < MC_NR_QUANTITIES ? find_socket(place, result) : -ENOENT;
-	quantity = array_index_nospec(quantity, MC_NR_QUANTITIES);
+	err = id < MC_NR_QUANTITIES ? find_socket(place, result) : -ENOENT;
+	id = array_index_nospec(id, MC_NR_QUANTITIES);
 
 	rcu_read_lock();
 	mc_for_each_sampler(sampler, i) {
 		if (!err && (result->socket == MEMCOUNTERS_NOWHERE ||
 			     result->socket == sampler->socket))
-			err = add_die(&sum, sampler, quantity, place, window_ns,
-				      marks ? &marks[i] : NULL);
+			err = add_die(&sum, sampler, id, place, window_ns, marks ? &marks[i] : NULL);
 	}
 	rcu_read_unlock();
 
-	err = err ?: finish(&sum, mc_quantity_kind(quantity));
+	err = err ?: finish(&sum, mc_quantity_kind(id));
 	if (err) {
 		result->status = MEMCOUNTERS_STATUS_UNAVAILABLE;
 		result->reason = result->reason ?: MEMCOUNTERS_REASON_NO_SAMPLE;
@@ -242,7 +241,9 @@ int mc_client_read(enum memcounters_quantity quantity, struct memcounters_place 
 
 int memcounters_find(const char *name)
 {
-	return mc_quantity_find(name);
+	int id = mc_quantity_find(name);
+
+	return id < MC_NR_BUILT_IN ? id : id - MC_NR_BUILT_IN + MEMCOUNTERS_FIRST_ADDED;
 }
 EXPORT_SYMBOL_GPL(memcounters_find);
 

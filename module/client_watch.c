@@ -105,7 +105,7 @@ int memcounters_threshold_register(struct memcounters_threshold *threshold)
 
 	might_sleep();
 	if (!threshold->on_change || threshold->flags || threshold->low > threshold->high ||
-	    (unsigned int)threshold->quantity >= MC_NR_QUANTITIES ||
+	    mc_quantity_id(threshold->quantity) == MC_NR_QUANTITIES ||
 	    (unsigned int)place.scope > MEMCOUNTERS_SCOPE_NODE)
 		return -EINVAL;
 	if (threshold->window_ns > mc_params.history_ns)

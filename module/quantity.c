@@ -87,6 +87,19 @@ int mc_quantity_name(const char *name)
 	return MC_NR_BUILT_IN + nr_added_names - 1;
 }
 
+/* Whether a later release may build a name in: it is new, in a built-in group. */
+bool mc_quantity_is_reserved(const char *name)
+{
+	size_t group_length = strcspn(name, ".") + 1;
+	unsigned int id;
+
+	for (id = 0; id < MC_NR_BUILT_IN; id++) {
+		if (!strncasecmp(name, mc_quantities[id].name, group_length))
+			return mc_quantity_find(name) < 0;
+	}
+	return false;
+}
+
 static bool select_word(const char *word, struct mc_selection *selection)
 {
 	bool everything = !strcasecmp(word, "default");

@@ -3,6 +3,7 @@
 #define MC_QUANTITY_H
 
 #include <linux/bits.h>
+#include <linux/compiler.h>
 #include <linux/types.h>
 
 #include <memcounters/figure.h>
@@ -44,6 +45,17 @@ extern const struct mc_quantity mc_quantities[MC_NR_BUILT_IN];
 int mc_quantity_select(char *list, struct mc_selection *selection, const char **unknown);
 int mc_quantity_find(const char *name);
 int mc_quantity_name(const char *name);
+bool mc_quantity_is_reserved(const char *name);
+
+/* Clients' numbers leave room for more built-in ones. Gives MC_NR_QUANTITIES for none. */
+static inline unsigned int mc_quantity_id(enum memcounters_quantity quantity)
+{
+	unsigned int added = (unsigned int)quantity - MEMCOUNTERS_FIRST_ADDED;
+
+	if (likely((unsigned int)quantity < MC_NR_BUILT_IN))
+		return quantity;
+	return added < MC_MAX_ADDED_NAMES ? MC_NR_BUILT_IN + added : MC_NR_QUANTITIES;
+}
 
 static inline enum memcounters_kind mc_quantity_kind(unsigned int id)
 {

@@ -247,6 +247,11 @@ int mc_vet(struct mc_added *added, const char *text, bool pmu_may_come_later,
 	LIST_HEAD(pmus);
 	int err;
 
+	if (mc_quantity_is_reserved(spec->name.text))
+		return mc_complain(complaint, -EINVAL, spec->name.position,
+				   "new names that start with %.*s. are reserved",
+				   (int)strcspn(spec->name.text, "."), spec->name.text);
+
 	err = mc_pmu_list(&pmus);
 	if (err)
 		mc_complain(complaint, err, 0, "cannot list the PMUs");

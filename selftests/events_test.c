@@ -162,6 +162,7 @@ TEST_F(events, a_bad_one_is_refused_with_the_place_and_the_cause)
 		{ "ddr.read=uncore_imc/event=1/", "event", "needs scale=" },
 		{ "ddr.read=power/energy-pkg/", "energy", "does not suit ddr.read" },
 		{ "ddr.latency=uncore_imc/event=1/", "ddr", "a latency" },
+		{ "CXL.total=uncore_imc/event=1/", "CXL", "names that start with cxl. are reserved" },
 		{ "x=software/config=1/", "software", "per-CPU PMUs" },
 		{ "x=tracepoint/config=1/", "tracepoint", "tracepoint PMUs" },
 		{ "sched:sched_switch", "sched", "tracepoints" },
@@ -188,6 +189,20 @@ TEST_F(events, a_bad_one_is_refused_with_the_place_and_the_cause)
 	EXPECT_EQ(-ENOENT, ASK(FIND, .name = "x").returned);
 	EXPECT_CONTAINS(run("memcounters ctl add x=power/evnt=1/").err,
 			"at character 9 ('evnt=1/')");
+}
+
+TEST_F(events, take_no_number_that_a_later_release_could_build_in)
+{
+	const uint32_t next = MEMCOUNTERS_DDR_TOTAL + 1;
+
+	reload("events=ddr_lines=uncore_imc/event=0x4,umask=0x3/");
+	ASK(REGISTER);
+	sleep_ns(20 * MS);
+	EXPECT_EQ(0x10000, ASK(FIND, .name = "ddr_lines").returned);
+	EXPECT_EQ(0, ASK(READ_IN_TASK, 0x10000, ON_SOCKET(0)).returned);
+	EXPECT_EQ(-ENOENT, ASK(READ_IN_TASK, 0x10000 + 32, ON_SOCKET(0)).returned);
+	EXPECT_EQ(-ENOENT, ASK(READ_IN_TASK, next, ON_SOCKET(0)).returned);
+	EXPECT_EQ(-ENOENT, ASK(READ_IN_TASK, next).returned);
 }
 
 TEST_F(events, names_are_limited)

@@ -25,9 +25,8 @@
  * @MEMCOUNTERS_CXL_LATENCY: cxl.latency, whose rate is in picoseconds
  * @MEMCOUNTERS_DDR_TOTAL: ddr.total, in bytes; only where reads and writes
  *	cannot be told apart
- *
- * memcounters_find() gives the numbers of events that were added by name. Those
- * hold only until the module is unloaded.
+ * @MEMCOUNTERS_FIRST_ADDED: from here on, events that were added by name.
+ *	memcounters_find() gives their numbers, which hold until the module is unloaded.
  */
 enum memcounters_quantity {
 	MEMCOUNTERS_DDR_READ		= 0,
@@ -47,6 +46,7 @@ enum memcounters_quantity {
 	MEMCOUNTERS_CXL_WRITE		= 14,
 	MEMCOUNTERS_CXL_LATENCY		= 15,
 	MEMCOUNTERS_DDR_TOTAL		= 16,
+	MEMCOUNTERS_FIRST_ADDED		= 0x10000,
 };
 
 /**
