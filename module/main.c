@@ -8,6 +8,7 @@
 #include "kfunc.h"
 #include "params.h"
 #include "pmu.h"
+#include "query.h"
 #include "rebuild.h"
 #include "sampler.h"
 #include "triggers.h"
@@ -16,6 +17,7 @@ static int __init memcounters_init(void)
 {
 	int err;
 
+	mc_query_init();
 	err = mc_pmu_init();
 	if (err)
 		return err;

@@ -5,6 +5,7 @@
  */
 
 #include <linux/delay.h>
+#include <linux/ktime.h>
 #include <linux/mm.h>
 #include <linux/sched.h>
 #include <linux/slab.h>
@@ -18,6 +19,13 @@
 #include "query.h"
 #include "rebuild.h"
 #include "stream.h"
+
+static u64 loaded_ns __ro_after_init;
+
+void __init mc_query_init(void)
+{
+	loaded_ns = ktime_get_ns();
+}
 
 /* Cuts a structure to the caller's size, or pads it with zeros. */
 int mc_copy_struct_to_user(void __user *to, size_t to_size, const void *from, size_t from_size)
@@ -74,6 +82,7 @@ void mc_query_info(struct memcounters_info *info)
 		.period_ns = mc_layout_period(),
 		.min_period_ns = MC_MIN_PERIOD_NS,
 		.max_period_ns = MC_MAX_PERIOD_NS,
+		.loaded_ns = loaded_ns,
 	};
 	info->history_ns = info->period_ns * (mc_layout_nr_slots() - 2);
 	strscpy(info->platform, platform ? platform->name : "", sizeof(info->platform));

@@ -4,6 +4,7 @@
 
 #include <linux/memcounters.h>
 
+void mc_query_init(void);
 void mc_query_info(struct memcounters_info *info);
 int mc_query_rings(struct memcounters_list *list);
 int mc_query_series(struct memcounters_list *list);

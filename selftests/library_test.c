@@ -184,6 +184,20 @@ TEST_F(library, errors_have_a_code_a_cause_and_a_remedy)
 	EXPECT_CONTAINS(error.message, "the module is not loaded");
 }
 
+TEST_F(library, a_difference_across_a_reload_is_unavailable)
+{
+	struct memcounters *handle = open_handle(0);
+	const struct memcounters_snapshot *before = take(handle, 0, 0), *change;
+	const struct memcounters_figure *figure;
+
+	memcounters_close(handle);
+	reload("");
+	change = diff(before, take(open_handle(0), 0, 0));
+	ASSERT_NE(NULL, memcounters_snapshot_get(change, NR_SERIES - 1));
+	for_each_figure(figure, change)
+		EXPECT_STATUS(figure, UNAVAILABLE, NO_SAMPLE);
+}
+
 TEST_F(library, the_example_works)
 {
 	struct outcome outcome = run("bandwidth");

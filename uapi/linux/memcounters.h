@@ -335,6 +335,8 @@ struct memcounters_slot {
  * @min_period_ns: the shortest period that can be set
  * @max_period_ns: the longest period that can be set
  * @history_ns: how far back a full ring reaches at @period_ns
+ * @loaded_ns: when the module was loaded. Ids, numbers and totals start anew
+ *	with each load, so compare only those of one.
  */
 struct memcounters_info {
 	__u32 abi_version;
@@ -352,6 +354,7 @@ struct memcounters_info {
 	__aligned_u64 min_period_ns;
 	__aligned_u64 max_period_ns;
 	__aligned_u64 history_ns;
+	__aligned_u64 loaded_ns;
 };
 
 /**

@@ -18,14 +18,18 @@ static int start_from(struct memcounters_snapshot *result,
 	return mcl_snapshot_reset(result, source->list, error);
 }
 
-static const struct memcounters_figure *find_id(const struct memcounters_snapshot *snapshot,
-						uint32_t id, size_t likely)
+/* The figure for the same series as figure @index of @later. Each load reuses the ids. */
+static const struct memcounters_figure *find_earlier(const struct memcounters_snapshot *earlier,
+						     const struct memcounters_snapshot *later,
+						     size_t index)
 {
-	for (size_t i = 0; i < snapshot->count; i++) {
+	if (!earlier->count || earlier->list->loaded_ns != later->list->loaded_ns)
+		return NULL;
+	for (size_t i = 0; i < earlier->count; i++) {
 		const struct memcounters_figure *figure =
-			&snapshot->figures[(likely + i) % snapshot->count];
+			&earlier->figures[(index + i) % earlier->count];
 
-		if (figure->series->id == id)
+		if (figure->series->id == later->figures[index].series->id)
 			return figure;
 	}
 	return NULL;
@@ -46,8 +50,7 @@ int memcounters_snapshot_diff(struct memcounters_snapshot *result,
 
 	for (size_t i = 0; i < after->count; i++) {
 		struct memcounters_figure *figure = &result->figures[i];
-		const struct memcounters_figure *start =
-			find_id(before, after->figures[i].series->id, i);
+		const struct memcounters_figure *start = find_earlier(before, after, i);
 
 		*figure = after->figures[i];
 		/* With no earlier value, the window is empty. */
@@ -165,7 +168,7 @@ int memcounters_snapshot_add(struct memcounters_snapshot *sum,
 
 		*figure = part->figures[sum->count];
 		if (earlier.list)
-			add_earlier(figure, find_id(&earlier, figure->series->id, sum->count));
+			add_earlier(figure, find_earlier(&earlier, part, sum->count));
 	}
 	mcl_list_put(earlier.list);
 	free(earlier.figures);

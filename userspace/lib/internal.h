@@ -13,6 +13,7 @@
 /* One generation's series, shared by a handle and the snapshots that use them. */
 struct mcl_series_list {
 	unsigned int references;
+	uint64_t loaded_ns;
 	size_t count;
 	struct memcounters_series series[];
 };

@@ -101,6 +101,7 @@ static int fetch_layout(struct memcounters *handle)
 	if (!handle->list)
 		return -ENOMEM;
 	handle->list->references = 1;
+	handle->list->loaded_ns = handle->info.loaded_ns;
 	handle->list->count = handle->info.nr_series;
 	series = handle->list->series;
 	handle->rings = calloc(handle->info.nr_rings + 1, sizeof(*handle->rings));

@@ -271,7 +271,8 @@ int memcounters_totals(struct memcounters *handle, size_t ring, struct memcounte
  * @after: the later one, not grouped
  * @error: where to say why it failed, or NULL
  *
- * The two may be any time apart. A series that @before lacks is unavailable.
+ * The two may be any time apart. A series that @before lacks is unavailable, as
+ * all are if the module was loaded again in between.
  *
  * Return: 0 or a negative errno.
  */
