@@ -3,8 +3,9 @@
  * The ABI of /dev/memcounters.
  *
  * Every structure has the same layout for 32-bit and 64-bit callers. Times are
- * CLOCK_MONOTONIC nanoseconds. Fields named "reserved" must be zero on input
- * and are to be ignored on output. Strings end in a NUL.
+ * CLOCK_MONOTONIC nanoseconds, as in the initial time namespace. Fields named
+ * "reserved" must be zero on input and are to be ignored on output. Strings end
+ * in a NUL.
  */
 #ifndef _UAPI_LINUX_MEMCOUNTERS_H
 #define _UAPI_LINUX_MEMCOUNTERS_H
@@ -464,7 +465,7 @@ struct memcounters_reader {
  * struct memcounters_seek - a new position for read()
  * @time_ns: go on with the samples taken after this time, as far as the rings
  *	still have them. %MEMCOUNTERS_SEEK_END, where a new file starts, skips
- *	all that have been taken.
+ *	all that have been taken; any time in the future does the same.
  */
 struct memcounters_seek {
 	__aligned_u64 time_ns;

@@ -66,7 +66,7 @@ int memcounters_find(const char *name);
 struct memcounters_cursor;
 
 /**
- * memcounters_cursor_create() - make a cursor, which starts at the present
+ * memcounters_cursor_create() - make a cursor, which starts at the newest sample
  * @quantity: what to measure
  * @place: where
  *
@@ -87,8 +87,8 @@ void memcounters_cursor_destroy(struct memcounters_cursor *cursor);
  * @cursor: the cursor; calls on one cursor must not overlap
  * @result: as for memcounters_read()
  *
- * Calls may be any time apart, and their amounts add up exactly. A die that has
- * taken no sample since the last call is missing, for the reason
+ * Calls may be any time apart, and the amounts of a sum add up exactly. A die
+ * that has taken no sample since the last call is missing, for the reason
  * %MEMCOUNTERS_REASON_NO_SAMPLE, and its amount comes with a later call.
  *
  * Context: Any in which RCU is watching.
