@@ -162,7 +162,7 @@ TEST_F(events, a_bad_one_is_refused_with_the_place_and_the_cause)
 		{ "ddr.read=uncore_imc/event=1/", "event", "needs scale=" },
 		{ "ddr.read=power/energy-pkg/", "energy", "does not suit ddr.read" },
 		{ "ddr.latency=uncore_imc/event=1/", "ddr", "a latency" },
-		{ "CXL.total=uncore_imc/event=1/", "CXL", "names that start with cxl. are reserved" },
+		{ "CXL.total=uncore_imc/event=1/", "CXL", "with cxl. are reserved" },
 		{ "x=software/config=1/", "software", "per-CPU PMUs" },
 		{ "x=tracepoint/config=1/", "tracepoint", "tracepoint PMUs" },
 		{ "sched:sched_switch", "sched", "tracepoints" },
