@@ -169,7 +169,7 @@ static const struct call {
 	/* Its structure goes back to the caller after an error too. */
 	bool explains;
 } calls[] = {
-	CALL(GET_INFO,     136, get_info),
+	CALL(GET_INFO,     144, get_info),
 	CALL(GET_RINGS,    24,  get_rings),
 	CALL(GET_SERIES,   24,  get_series),
 	CALL(SNAPSHOT,     32,  snapshot),
