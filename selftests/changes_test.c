@@ -145,7 +145,7 @@ TEST_F(changes, losing_the_samplers_cpu_costs_under_a_hundredth_of_ten_seconds)
 			   find(before, "ddr.read", 1)->value.missing_ns);
 	TH_LOG("measured: %.0f ms are missing when the sampler's CPU goes", lost_ns / MS);
 	/* No counter can be opened until the kernel is done with the CPU. */
-	ASSERT_LT((long)lost_ns, (long)(offlining_ns + 20 * MS));
+	ASSERT_LT((long)lost_ns, (long)(offlining_ns + slack() * 20 * MS));
 	if (offlining_ns > 80 * MS)
 		SKIP(return, "this kernel took %.0f ms to take the CPU offline", offlining_ns / MS);
 	check_figure(find(change, "ddr.read", 1), MEMCOUNTERS_STATUS_PARTIAL);

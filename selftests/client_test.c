@@ -147,25 +147,38 @@ TEST_F(client, bad_questions_get_errors_and_no_figure)
 	EXPECT_EQ(MEMCOUNTERS_REASON_STOPPED, ASK(READ_IN_TASK).result.reason);
 }
 
+/* Leaves even a slow kernel the time for several calls before the next sample. */
+static void start_a_long_period(void)
+{
+	run("memcounters ctl period 200ms");
+	sleep_ns(250 * MS - now_ns() % (200 * MS));
+}
+
 TEST_F(client, cursors_are_independent_and_lose_nothing)
 {
 	struct request read, whole;
 	uint64_t sum = 0;
 
 	ASK(REGISTER);
-	sleep_ns(jiffy_ns() * 5 / 4 - now_ns() % jiffy_ns());
+	start_a_long_period();
 	ASK(CURSOR_CREATE, MEMCOUNTERS_DDR_WRITE, .slot = 0);
 	ASK(CURSOR_CREATE, MEMCOUNTERS_DDR_WRITE, .slot = 1);
 	EXPECT_EQ(-ENODATA, ASK(CURSOR_READ).returned);
 
+	run("memcounters ctl period jiffy");
+	sleep_ns(20 * MS);
+	sum += ASK(CURSOR_READ, .slot = 0).result.amount;
+
 	/* In all, for longer than the history. */
 	for (int i = 0; i < 10; i++) {
-		sleep_ns(SECOND + jiffy_ns() / 4 - now_ns() % jiffy_ns());
+		sleep_ns(SECOND);
 		read = ASK(CURSOR_READ, .slot = 0);
 		EXPECT_EQ(MEMCOUNTERS_STATUS_OK, read.result.status);
 		EXPECT_WITHIN_PERCENT(SECOND, read.result.span_ns);
 		sum += read.result.amount;
 	}
+	start_a_long_period();
+	sum += ASK(CURSOR_READ, .slot = 0).result.amount;
 	whole = ASK(CURSOR_READ, .slot = 1);
 	EXPECT_EQ(sum, whole.result.amount);
 	EXPECT_WITHIN_PERCENT(20 * GB, whole.result.rate);
