@@ -70,7 +70,7 @@ struct output open_output(const char *path, enum format format)
 	return output;
 }
 
-void flush_output(const struct output *output)
+static void flush_output(const struct output *output)
 {
 	if (fflush(output->file) || ferror(output->file))
 		err(EXIT_FAILURE, "cannot write %s", output->name);

@@ -34,7 +34,6 @@ enum format format_or_exit(const char *text);
 struct output reserve_report(const char *option, const char *path, enum format format);
 void begin_report(const struct output *output);
 struct output open_output(const char *path, enum format format);
-void flush_output(const struct output *output);
 void close_output(const struct output *output);
 void write_report(struct output *output, json_object *report, json_object *rows,
 		  const struct column *columns);

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "alloc.h"
+#include "line.h"
 #include "perf.h"
 
 bool is_refusal(int code)
@@ -33,15 +34,11 @@ int open_perf_event(struct perf_event_attr *attr, pid_t pid, int cpu)
 /* Returns a phrase for the caller to free. */
 char *explain_refusal(bool whole_cpus)
 {
-	FILE *file = fopen("/proc/sys/kernel/perf_event_paranoid", "re");
 	const int enough = whole_cpus ? 0 : 1;
-	char text[16] = "";
+	char text[16];
 	long level;
 
-	if (file && !fgets(text, sizeof(text), file))
-		text[0] = '\0';
-	if (file)
-		fclose(file);
+	read_first_line("/proc/sys/kernel/perf_event_paranoid", text, sizeof(text));
 	level = strtol(text, NULL, 10);
 	if (level <= enough || !geteuid())
 		return new_text("perf events are not permitted: the process is another user's, "

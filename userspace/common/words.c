@@ -143,3 +143,15 @@ bool is_selected(const char *selection, const char *name)
 	}
 	return !selection;
 }
+
+/* Whether a list has the whole name, and not only its group. */
+bool is_one_of(const char *names, const char *name)
+{
+	struct word word;
+
+	while (next_word(&names, &word)) {
+		if (word.length == strlen(name) && word_selects(word, name))
+			return true;
+	}
+	return false;
+}

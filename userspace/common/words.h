@@ -22,5 +22,6 @@ int parse_choice(const char *text, const char *const *choices, size_t count);
 bool next_word(const char **list, struct word *word);
 bool word_selects(struct word word, const char *name);
 bool is_selected(const char *selection, const char *name);
+bool is_one_of(const char *names, const char *name);
 
 #endif /* COMMON_WORDS_H */

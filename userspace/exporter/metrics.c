@@ -7,13 +7,11 @@
 
 #include "bursts.h"
 #include "collector.h"
+#include "names.h"
 #include "program.h"
 #include "words.h"
 
 #define LABELS_SIZE 160
-#define TRAFFIC \
-	"ddr.read,ddr.write,ddr.total,pmm.read,pmm.write,hbm.read,hbm.write,cxl.read,cxl.write"
-#define ENERGY "energy.pkg,energy.cores,energy.ram,energy.gpu,energy.psys"
 
 /* The sorts of series, each of which has its own metrics. */
 enum sort {
@@ -37,17 +35,6 @@ struct entry {
 	char labels[LABELS_SIZE];
 };
 
-static bool is_one_of(const char *names, const char *name)
-{
-	struct word word;
-
-	while (next_word(&names, &word)) {
-		if (word.length == strlen(name) && word_selects(word, name))
-			return true;
-	}
-	return false;
-}
-
 static enum sort sort_of(const struct memcounters_series *series)
 {
 	if (series->kind == MEMCOUNTERS_KIND_RATIO)
@@ -56,9 +43,9 @@ static enum sort sort_of(const struct memcounters_series *series)
 	case MEMCOUNTERS_UNIT_COUNTS:
 		return OTHER_COUNTS;
 	case MEMCOUNTERS_UNIT_BYTES:
-		return is_one_of(TRAFFIC, series->name) ? MEMORY : OTHER_BYTES;
+		return is_one_of(TRAFFIC_NAMES, series->name) ? MEMORY : OTHER_BYTES;
 	case MEMCOUNTERS_UNIT_MICROJOULES:
-		return is_one_of(ENERGY, series->name) ? DOMAIN : OTHER_JOULES;
+		return is_one_of(ENERGY_NAMES, series->name) ? DOMAIN : OTHER_JOULES;
 	case MEMCOUNTERS_UNIT_NANOSECONDS:
 		return OTHER_TIME;
 	default:

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "alloc.h"
+#include "line.h"
 #include "perf.h"
 #include "tap.h"
 
@@ -21,14 +22,9 @@
 /* Returns a file's number, or -1. */
 static long number_in(const char *path)
 {
-	FILE *file = fopen(path, "re");
-	char text[24] = "-1";
+	char text[24];
 
-	if (file && !fgets(text, sizeof(text), file))
-		snprintf(text, sizeof(text), "-1");
-	if (file)
-		fclose(file);
-	return strtol(text, NULL, 10);
+	return read_first_line(path, text, sizeof(text)) ? strtol(text, NULL, 10) : -1;
 }
 
 /* Gives up one wish at a time, and leaves what works in @attr for the other CPUs. */

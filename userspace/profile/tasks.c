@@ -155,7 +155,7 @@ static void write_frame(FILE *stream, const char *name)
 		fputc(*name == ';' ? ':' : *name == '\n' ? ' ' : *name, stream);
 }
 
-struct stack *stack_called(const char *folded, struct function *leaf)
+static struct stack *stack_called(const char *folded, struct function *leaf)
 {
 	const struct stack key = { .folded = folded, .leaf = leaf };
 	struct stack *stack = find_or_add(&stacks, &key, sizeof(key), compare_stacks);

@@ -15,7 +15,6 @@ struct stack {
 
 void note_task_record(const struct record *record);
 struct stack *stack_of(const struct record *sample);
-struct stack *stack_called(const char *folded, struct function *leaf);
 struct stack **all_stacks(size_t *count);
 
 #endif /* PROFILE_TASKS_H */

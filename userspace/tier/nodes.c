@@ -9,18 +9,17 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "line.h"
 #include "nodes.h"
 
 #define SYSTEM "/sys/devices/system"
 
 static uint64_t read_number(const char *path, int base)
 {
-	FILE *file = fopen(path, "re");
 	char text[32];
 
-	if (!file || !fgets(text, sizeof(text), file))
+	if (!read_first_line(path, text, sizeof(text)))
 		err(EXIT_FAILURE, "cannot read %s", path);
-	fclose(file);
 	return strtoull(text, NULL, base);
 }
 

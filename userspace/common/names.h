@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The built-in series, as lists for is_one_of(). */
+#ifndef COMMON_NAMES_H
+#define COMMON_NAMES_H
+
+#define DRAM_NAMES "ddr.read,ddr.write,ddr.total"
+#define SLOW_NAMES "pmm.read,pmm.write,cxl.read,cxl.write"
+#define TRAFFIC_NAMES DRAM_NAMES "," SLOW_NAMES ",hbm.read,hbm.write"
+#define ENERGY_NAMES "energy.pkg,energy.cores,energy.ram,energy.gpu,energy.psys"
+
+#endif /* COMMON_NAMES_H */
