@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# For promtool. Each alert fires on machine a, and stays quiet on b.
+# For promtool. Each alert fires on machine a, and stays quiet on the others.
 rule_files:
   - ../install/exporter/alerts.yml
 tests:
@@ -19,6 +19,8 @@ tests:
         values: 0+14900x60
       - series: memcounters_sampler_missed_ticks_total{instance="b",socket="1",die="0"}
         values: 0+100x60
+      - series: memcounters_memory_bytes_total{instance="no-ddr",socket="0",tier="pmm",direction="read"}
+        values: 0+600000000000x60
       - series: memcounters_memory_bytes_total{instance="a",socket="0",tier="ddr",direction="read"}
         values: 0+1740000000000x60
       - series: memcounters_memory_bytes_total{instance="a",socket="1",tier="ddr",direction="read"}

@@ -31,6 +31,7 @@ groups:
           sum by (instance) (rate(memcounters_memory_bytes_total{tier=~"pmm|cxl"}[5m]))
             / sum by (instance) (rate(memcounters_memory_bytes_total[5m])) > 0.3
           and sum by (instance) (rate(memcounters_memory_bytes_total{tier=~"pmm|cxl"}[5m])) > 1e9
+          and count by (instance) (memcounters_memory_bytes_total{tier="ddr"})
         for: 15m
         labels:
           severity: info

@@ -6,11 +6,8 @@
 #include <sys/param.h>
 
 #include "derived.h"
+#include "names.h"
 #include "words.h"
-
-#define DRAM "ddr.read,ddr.write,ddr.total"
-#define SLOW "pmm.read,pmm.write,cxl.read,cxl.write"
-#define TRAFFIC DRAM "," SLOW ",hbm.read,hbm.write"
 
 /* @offset + @factor times the sum of @dividends, over that of @divisors if there are any. */
 static const struct formula {
@@ -21,9 +18,9 @@ static const struct formula {
 	{ "cache_hit_rate", "fraction", "cache-misses", "cache-references", 1, -1 },
 	{ "branch_accuracy", "fraction", "branch-misses", "branches", 1, -1 },
 	{ "cpu_utilisation", "cpus", "task-clock", "time", 0, 1 },
-	{ "slow_tier_share", "fraction", SLOW, TRAFFIC, 0, 1 },
-	{ "bytes_per_instruction", "bytes/instruction", TRAFFIC, "instructions", 0, 1 },
-	{ "dram_energy_per_byte", "joules/byte", "energy.ram", DRAM, 0, 1e-6 },
+	{ "slow_tier_share", "fraction", SLOW_NAMES, TRAFFIC_NAMES, 0, 1 },
+	{ "bytes_per_instruction", "bytes/instruction", TRAFFIC_NAMES, "instructions", 0, 1 },
+	{ "dram_energy_per_byte", "joules/byte", "energy.ram", DRAM_NAMES, 0, 1e-6 },
 	{ "instructions_per_joule", "instructions/joule", "instructions", "energy.pkg", 0, 1e6 },
 	{ "cpu_frequency", "hertz", "frequency", NULL, 0, 1 },
 	{ "package_temperature", "celsius", "temperature", NULL, 0, 1 },
@@ -53,11 +50,20 @@ static double add_up(const struct inputs *inputs, const char *names,
 	const bool combined = has(inputs, "ddr.total");
 	double sum = NAN;
 
+	/* Every machine has DRAM, even where series= leaves it out. */
+	if (is_one_of(names, "ddr.total") && !combined) {
+		const int nr_halves = has(inputs, "ddr.read") + has(inputs, "ddr.write");
+
+		if (!nr_halves)
+			return NAN;
+		if (nr_halves == 1)
+			*status = MEMCOUNTERS_STATUS_PARTIAL;
+	}
 	for (size_t i = 0; i < inputs->count; i++) {
 		const struct input *input = &inputs->all[i];
 
-		if (!is_selected(names, input->name) ||
-		    (combined && is_selected("ddr.read,ddr.write", input->name)))
+		if (!is_one_of(names, input->name) ||
+		    (combined && is_one_of("ddr.read,ddr.write", input->name)))
 			continue;
 		*status = MAX(*status, MIN(input->status, MEMCOUNTERS_STATUS_PARTIAL));
 		if (input->status != MEMCOUNTERS_STATUS_UNAVAILABLE)

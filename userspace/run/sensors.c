@@ -9,8 +9,13 @@
 #include <unistd.h>
 
 #include "alloc.h"
+#include "line.h"
+#include "program.h"
 #include "sensors.h"
 #include "words.h"
+
+#define PATIENCE_NS (NS_PER_SECOND / 200)
+#define MAX_SLOW_READINGS 3
 
 /* A file that starts with @text has the reading beside it, with @from replaced by @to. */
 static const struct thermometer {
@@ -21,16 +26,6 @@ static const struct thermometer {
 	{ "class/hwmon/hwmon*/temp*_label", "Tctl", "_label", "_input" },
 	{ "class/thermal/thermal_zone*/type", "x86_pkg_temp", "type", "temp" },
 };
-
-static bool read_line(const char *path, char *line, int size)
-{
-	FILE *file = fopen(path, "re");
-	bool got = file && fgets(line, size, file);
-
-	if (file)
-		fclose(file);
-	return got;
-}
 
 static void add_matches(glob_t *files, char *pattern)
 {
@@ -47,7 +42,7 @@ static void find_thermometers(glob_t *files, const char *sysfs, const struct the
 	for (size_t i = 0; i < labels.gl_pathc; i++) {
 		const char *path = labels.gl_pathv[i];
 
-		if (read_line(path, line, sizeof(line)) &&
+		if (read_first_line(path, line, sizeof(line)) &&
 		    !strncmp(line, kind->text, strlen(kind->text)))
 			add_matches(files,
 				    new_text("%.*s%s", (int)(strlen(path) - strlen(kind->from)),
@@ -60,7 +55,7 @@ void find_sensors(struct sensors *sensors, const char *sysfs)
 {
 	glob_t *temperatures = &sensors->files[TEMPERATURE];
 
-	*sensors = (struct sensors){ 0 };
+	*sensors = (struct sensors){ .patience_ns = PATIENCE_NS };
 	add_matches(&sensors->files[FREQUENCY],
 		    new_text("%s/devices/system/cpu/cpufreq/policy*/scaling_cur_freq", sysfs));
 	for (size_t i = 0; i < ARRAY_SIZE(thermometers) && !temperatures->gl_pathc; i++)
@@ -73,20 +68,31 @@ void forget_sensors(struct sensors *sensors)
 		globfree(&sensors->files[i]);
 }
 
-/* The mean over CPUs or packages, in hertz or degrees Celsius, or NaN. */
-double read_sensor(const struct sensors *sensors, enum sensor sensor)
+/*
+ * The mean over CPUs or packages, in hertz or degrees Celsius, or NaN. Older kernels
+ * sleep for each CPU's frequency, which would delay the phases; such a sensor is given up.
+ */
+double read_sensor(struct sensors *sensors, enum sensor sensor)
 {
 	static const double worth[] = { [FREQUENCY] = 1e3, [TEMPERATURE] = 1e-3 };
 	const glob_t *files = &sensors->files[sensor];
 	double sum = 0, count = 0;
 
+	if (sensors->nr_slow[sensor] == MAX_SLOW_READINGS)
+		return NAN;
 	for (size_t i = 0; i < files->gl_pathc; i++) {
-		char line[32] = "", *end;
+		const uint64_t start_ns = now_ns();
+		char line[32], *end;
 
-		read_line(files->gl_pathv[i], line, sizeof(line));
+		read_first_line(files->gl_pathv[i], line, sizeof(line));
+		if (now_ns() - start_ns >= sensors->patience_ns) {
+			sensors->nr_slow[sensor]++;
+			return NAN;
+		}
 		sum += strtod(line, &end);
 		count += end > line;
 	}
+	sensors->nr_slow[sensor] = 0;
 	return count ? worth[sensor] * sum / count : NAN;
 }
 

@@ -6,11 +6,14 @@
 #include <sys/param.h>
 
 #include "derived.h"
+#include "names.h"
 #include "perf.h"
 #include "program.h"
 #include "rows.h"
 #include "span.h"
 #include "words.h"
+
+const char *const span_lists[NR_SPAN_LISTS] = { "series", "counters", "derived" };
 
 static bool is_clock(const struct event *event)
 {
@@ -68,8 +71,12 @@ static void gather_inputs(struct inputs *inputs, const struct span *span,
 
 	check(memcounters_snapshot_group(grouped, span->figures, MEMCOUNTERS_BY_SYSTEM, &error),
 	      &error);
-	for_each_figure(figure, grouped)
-		add_input(inputs, figure->series->name, (double)figure->amount, figure->status);
+	/* An added series may have an event's name. */
+	for_each_figure(figure, grouped) {
+		if (is_one_of(TRAFFIC_NAMES "," ENERGY_NAMES, figure->series->name))
+			add_input(inputs, figure->series->name, (double)figure->amount,
+				  figure->status);
+	}
 	for (size_t i = 0; i < options->events.count; i++) {
 		/* On whole CPUs the task clock runs even while they are idle. */
 		if (!options->nr_cpus || !is_clock(&options->events.all[i]))

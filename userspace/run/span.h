@@ -21,6 +21,10 @@ struct span {
 	} sensors[NR_SENSORS];
 };
 
+/* The keys of the arrays that put_span() makes. */
+#define NR_SPAN_LISTS 3
+extern const char *const span_lists[NR_SPAN_LISTS];
+
 void put_span(json_object *object, const struct span *span, const struct counter *counters,
 	      const struct run_options *options);
 

@@ -32,7 +32,7 @@ static void assert_derived(const char *name, const struct input *changed, const 
 
 		add_input(&inputs, input->name, input->amount, input->status);
 	}
-	if (changed && !strcmp(changed->name, "ddr.total"))
+	if (changed && (!strcmp(changed->name, "ddr.total") || strstr(changed->name, ".more")))
 		add_input(&inputs, changed->name, changed->amount, changed->status);
 	put_derived(rows, &inputs);
 	for_each_row(row, rows) {
@@ -73,6 +73,25 @@ TEST(a_figure_is_no_better_than_its_inputs)
 		       "0.000000001 ok");
 }
 
+TEST(only_exact_names_count)
+{
+	assert_derived("ipc", &(struct input){ "cycles.more", 4e9, 0 }, "1.5 ok");
+}
+
+TEST(traffic_without_all_of_the_drams_is_no_whole)
+{
+	json_object *report = new_report(), *rows = add_rows(report, "rows");
+	struct inputs inputs = { 0 };
+
+	assert_derived("dram_energy_per_byte", &(struct input){ "ddr.write", NAN, 0 },
+		       "0.000000003 partial");
+	add_input(&inputs, "pmm.read", 2e9, MEMCOUNTERS_STATUS_OK);
+	add_input(&inputs, "instructions", 6e9, MEMCOUNTERS_STATUS_OK);
+	put_derived(rows, &inputs);
+	assert_int_equal(json_object_array_length(rows), 0);
+	json_object_put(report);
+}
+
 static void in_folder(const char *folder, const char *script)
 {
 	char *command = new_text("cd %s && put() { mkdir -p ${1%%/*}; echo \"$2\" >$1; } && %s",
@@ -88,6 +107,7 @@ static void assert_sensors(const char *folder, const char *expected)
 	char text[64];
 
 	find_sensors(&sensors, folder);
+	sensors.patience_ns = UINT64_MAX;
 	snprintf(text, sizeof(text), "%g Hz, %g C", read_sensor(&sensors, FREQUENCY),
 		 read_sensor(&sensors, TEMPERATURE));
 	forget_sensors(&sensors);
@@ -122,12 +142,41 @@ TEST(sensors_are_means_of_what_the_kernel_offers)
 	in_folder(folder, "rm -r \"$PWD\"");
 }
 
+static double frequency_after_slow_readings(const char *folder, int count)
+{
+	struct sensors sensors;
+	double frequency;
+
+	find_sensors(&sensors, folder);
+	sensors.patience_ns = 0;
+	while (count--)
+		assert_true(isnan(read_sensor(&sensors, FREQUENCY)));
+	sensors.patience_ns = UINT64_MAX;
+	frequency = read_sensor(&sensors, FREQUENCY);
+	forget_sensors(&sensors);
+	return frequency;
+}
+
+TEST(a_sensor_that_stays_slow_is_given_up)
+{
+	char folder[] = "/tmp/memcounters-XXXXXX";
+
+	assert_non_null(mkdtemp(folder));
+	in_folder(folder, "put devices/system/cpu/cpufreq/policy0/scaling_cur_freq 2000000");
+	assert_true(frequency_after_slow_readings(folder, 2) == 2e9);
+	assert_true(isnan(frequency_after_slow_readings(folder, 3)));
+	in_folder(folder, "rm -r \"$PWD\"");
+}
+
 int main(int argc, char **argv)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(each_figure_is_right),
 		cmocka_unit_test(a_figure_is_no_better_than_its_inputs),
+		cmocka_unit_test(only_exact_names_count),
+		cmocka_unit_test(traffic_without_all_of_the_drams_is_no_whole),
 		cmocka_unit_test(sensors_are_means_of_what_the_kernel_offers),
+		cmocka_unit_test(a_sensor_that_stays_slow_is_given_up),
 	};
 
 	return RUN_TESTS(tests, argc, argv);
