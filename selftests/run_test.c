@@ -129,6 +129,36 @@ TEST_F(run, the_report_stays_out_of_the_commands_output)
 	EXPECT_STREQ("later\n", run(RUN "sh -c '(sleep 0.3; echo later) &' | cat").out);
 }
 
+TEST_F(run, tells_of_markers_that_a_slow_reader_held_up)
+{
+	run(RUN "sh -c 'yes | head -c 100000; echo __LATE__' | (sleep 2; cat >/dev/null)");
+	EXPECT_CONTAINS(text_in(report(), "notes"), "read slowly");
+	run(RUN "head -c 100000 /dev/zero | (sleep 2; cat >/dev/null)");
+	EXPECT_EQ(1, count_rows(report(), "notes"));
+}
+
+TEST_F(run, a_signal_ends_it_though_nobody_reads_and_no_output_is_lost)
+{
+	struct outcome outcome = run("rm -f /tmp/status; (" RUN "head -c 100000 /dev/zero &"
+				     "sleep 1; kill $!; wait $!; echo $? >/tmp/status) |"
+				     "(sleep 4; cat /tmp/status; wc -c)");
+
+	EXPECT_STREQ("0\n100000\n", outcome.out);
+}
+
+TEST_F(run, the_plot_has_no_scale_where_it_has_no_figure)
+{
+	const char *text;
+
+	reload("series=ddr,energy.gpu");
+	run(RUN "--plot /tmp/plot sleep 0.1");
+	text = run("sed -n '/>Power/,$p' /tmp/plot").out;
+	EXPECT_CONTAINS(text, ">unavailable</text>");
+	EXPECT_EQ(NULL, strstr(text, "text-anchor=\"end\""));
+	run(RUN "--plot /tmp/plot -s ddr sleep 0.1");
+	EXPECT_CONTAINS(run("cat /tmp/plot").out, ">not selected</text>");
+}
+
 TEST_F(run, a_terminal_stays_a_terminal)
 {
 	char seen[64] = "";
@@ -153,6 +183,7 @@ TEST_F(run, exit_statuses_and_signals_pass_through)
 	struct outcome outcome;
 
 	EXPECT_EQ(43, run(RUN "-- sh -c 'exit 43'").status);
+	EXPECT_EQ(2, run(RUN "-- sh -c 'exit 2'").status);
 	EXPECT_EQ(126, run(RUN "-- /plan").status);
 	outcome = run(RUN "-- no-such-command");
 	EXPECT_EQ(127, outcome.status);
@@ -251,7 +282,7 @@ TEST_F(run, refusals_name_the_cause_and_run_nothing)
 
 		snprintf(command, sizeof(command), "memcounters run %s -- echo ran", rows[i][0]);
 		outcome = run(command);
-		EXPECT_NE(0, outcome.status);
+		EXPECT_EQ(125, outcome.status);
 		EXPECT_STREQ("", outcome.out);
 		EXPECT_CONTAINS(outcome.err, rows[i][1]);
 	}

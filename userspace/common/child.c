@@ -7,6 +7,7 @@
 #include <grp.h>
 #include <pwd.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -19,13 +20,28 @@
 #include "words.h"
 
 #define SIGNALLED 128
+#define EXIT_OWN_FAILURE 125
 #define EXIT_CANNOT_RUN 126
 #define EXIT_NOT_FOUND 127
 
 static sigset_t original_mask;
 static sighandler_t original_child_handler;
 static struct rlimit original_files;
-static bool interrupted;
+static bool interrupted, passing_status_on;
+
+static void replace_status(int status, __attribute__((unused)) void *unused)
+{
+	if (passing_status_on || (status != EXIT_FAILURE && status != EXIT_USAGE))
+		return;
+	fflush(NULL);
+	_exit(EXIT_OWN_FAILURE);
+}
+
+/* Commands often end with 1 or 2, so our own failures end with 125, as env's do. */
+void mark_own_failures(void)
+{
+	on_exit(replace_status, NULL);
+}
 
 /* Call this once, before the first child. Returns a descriptor for handle_signal(). */
 int become_parent(void)
@@ -111,6 +127,18 @@ static _Noreturn void become(char *const *command, bool as_root, const int outpu
 	_exit(write(complaint, &code, sizeof(code)) < 0 ? EXIT_FAILURE : EXIT_CANNOT_RUN);
 }
 
+/* What the terminal sent before the fork has reached only us. Twice pending is once. */
+static void pass_on_pending(pid_t child)
+{
+	sigset_t pending;
+
+	sigpending(&pending);
+	if (sigismember(&pending, SIGINT))
+		kill(child, SIGINT);
+	if (sigismember(&pending, SIGQUIT))
+		kill(child, SIGQUIT);
+}
+
 /* Forks a child that waits for release_child(). @outputs may replace its stdout and stderr. */
 void prepare_child(struct child *child, char *const *command, bool as_root, const int outputs[2])
 {
@@ -126,6 +154,7 @@ void prepare_child(struct child *child, char *const *command, bool as_root, cons
 		close(gate[1]);
 		become(command, as_root, outputs, gate[0], complaint[1]);
 	}
+	pass_on_pending(pid);
 	close(gate[0]);
 	close(complaint[1]);
 	*child = (struct child){ pid, command[0], gate[1], complaint[0], 0, false };
@@ -184,5 +213,6 @@ void exit_as(int status)
 		raise(SIGINT);
 		sigprocmask(SIG_UNBLOCK, &set, NULL);
 	}
+	passing_status_on = true;
 	exit(status);
 }

@@ -17,6 +17,7 @@ struct child {
 	bool ended;
 };
 
+void mark_own_failures(void);
 int become_parent(void);
 void prepare_child(struct child *child, char *const *command, bool as_root, const int outputs[2]);
 void release_child(struct child *child);

@@ -33,6 +33,7 @@ int main(int argc, char **argv)
 	struct output output, plot;
 	size_t count = 0;
 
+	mark_own_failures();
 	parse_run_options(argc, argv, &options);
 	device = open_device(0);
 	check_selection(device, options.selection);

@@ -115,6 +115,9 @@ static void put_notes(json_object *notes, const struct run *run)
 		add_text(notes,
 			 "Some markers arrived together. If the command buffers its output, "
 			 "the phases are wrong: flush after each, or run it under 'stdbuf -oL'.");
+	if (run->relays[0].delayed_marker || run->relays[1].delayed_marker)
+		add_text(notes, "The command's output was read slowly, so some markers came late "
+				"or after the end, and the phases are wrong.");
 	if (run->too_many_markers)
 		add_note(notes, new_text("Markers after phase %d were ignored.", MAX_PHASES));
 }
@@ -167,9 +170,9 @@ json_object *measure_run(struct memcounters *device, const struct run_options *o
 
 	if (run.child.pid)
 		put_count(report, "exit_status", run.child.status);
+	for (int i = 0; i < NR_STREAMS; i++)
+		end_relay(&run.relays[i], &options->phase_pattern, signals, signalled);
 	put_notes(notes, &run);
 	close_counters(run.counters, options->events.count);
-	for (int i = 0; i < NR_STREAMS; i++)
-		end_relay(&run.relays[i]);
 	return report;
 }

@@ -25,7 +25,7 @@ static const char help[] =
 	"  -e, --events LIST         also count core events, as in basic,cache,r3f24\n"
 	"      --list-events         show their names\n"
 	"  -p, --pid PID             count them for a running process, not the command\n"
-	"  -C, --cpus LIST           or for whole CPUs, as in 0-3,8\n"
+	"  -C, --cpus LIST           or for whole CPUs, as in 0-3,8 (both default to basic)\n"
 	"      --phase-pattern REGEX a line of output that matches starts a phase\n"
 	"                            (default: capitals in double underscores, as __LOAD__)\n"
 	"      --no-phases           leave the command's output alone\n"
@@ -39,7 +39,7 @@ static const char help[] =
 	"  -h, --help                show this help\n"
 	"  -V, --version             show the version\n"
 	"\n"
-	"The exit status is the command's, or 127 if it is not found.\n";
+	"The exit status is the command's; 127 if it is not found; 125 for a failure here.\n";
 
 static const struct option long_options[] = {
 	{ "events", required_argument, NULL, 'e' },

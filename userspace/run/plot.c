@@ -113,7 +113,7 @@ static void write_line(const struct plot *plot, const char *name, double base, d
 static void write_panel(const struct plot *plot, const struct panel *panel, int top)
 {
 	const int base = top + PANEL_HEIGHT;
-	double highest = 0, step, scale;
+	double highest = NAN, step, scale;
 	const char *name;
 	int count = 0, nr_steps;
 
@@ -122,11 +122,17 @@ static void write_panel(const struct plot *plot, const struct panel *panel, int 
 			highest = fmax(highest,
 				       rate_in_bin(plot->timeline, name, bin) / panel->divisor);
 	}
+	write_text(plot->file, 12, top - 12, " font-weight=\"bold\"", panel->title, WIDTH);
+	if (isnan(highest)) {
+		write_text(plot->file, LEFT + 12, top + 24, "",
+			   next_line(plot->timeline, panel, "") ? "unavailable" : "not selected",
+			   WIDTH);
+		return;
+	}
+
 	step = round_step(highest > 0 ? highest : 1, 5);
 	nr_steps = (int)floor(highest / step) + 1;
 	scale = PANEL_HEIGHT / (nr_steps * step);
-
-	write_text(plot->file, 12, top - 12, " font-weight=\"bold\"", panel->title, WIDTH);
 	for (int i = 0; i <= nr_steps; i++) {
 		fprintf(plot->file, "<path d=\"M%d %.1fH%d\" stroke=\"%s\"/>\n", LEFT,
 			base - i * step * scale, RIGHT, i ? "#ddd" : "#555");
@@ -142,8 +148,6 @@ static void write_panel(const struct plot *plot, const struct panel *panel, int 
 			   is_partial(plot->timeline, name) ? " font-style=\"italic\"" : "", name,
 			   13);
 	}
-	if (!count)
-		write_text(plot->file, LEFT + 12, top + 24, "", "unavailable", WIDTH);
 }
 
 static void write_phases(const struct plot *plot, json_object *phases)

@@ -13,7 +13,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "child.h"
 #include "relay.h"
+
+/* For how long a reader may stall, once a signal has asked for the end. */
+#define GRACE_MS 500
 
 /* A terminal gets a terminal, so that the command keeps its colours and flushes its lines. */
 static int open_relay(struct relay *relay, int to)
@@ -80,7 +84,9 @@ static bool search_line(struct relay *relay, const regex_t *pattern, bool late,
 	if (regexec(pattern, relay->line, 2, matches, 0))
 		return false;
 	match = &matches[matches[1].rm_so >= 0];
-	handle(relay->line + match->rm_so, match->rm_eo - match->rm_so, late, context);
+	relay->delayed_marker |= relay->backlog || !handle;
+	if (handle)
+		handle(relay->line + match->rm_so, match->rm_eo - match->rm_so, late, context);
 	return true;
 }
 
@@ -91,12 +97,18 @@ static void close_relay(struct relay *relay)
 	relay->from = -1;
 }
 
+static bool has_room(const struct relay *relay)
+{
+	struct pollfd room = { relay->to, POLLOUT, 0 };
+
+	return poll(&room, 1, 0) > 0;
+}
+
 static bool write_pending(struct relay *relay)
 {
-	struct pollfd room = relay_event(relay);
 	ssize_t written;
 
-	if (poll(&room, 1, 0) <= 0)
+	if (!has_room(relay))
 		return false;
 	written = write(relay->to, relay->bytes, relay->nr_pending);
 	if (written >= 0) {
@@ -118,7 +130,7 @@ struct pollfd relay_event(const struct relay *relay)
 	return (struct pollfd){ relay->from, POLLIN, 0 };
 }
 
-/* Takes one step, without waiting. Returns false if it could not. @pattern may be NULL. */
+/* Takes one step, without waiting. Returns false if it could not. @pattern and @handle may be NULL. */
 bool run_relay(struct relay *relay, const regex_t *pattern, marker_handler_t handle, void *context)
 {
 	bool found = false;
@@ -141,27 +153,32 @@ bool run_relay(struct relay *relay, const regex_t *pattern, marker_handler_t han
 			relay->line[relay->length++] = (char)(*c ? *c : ' ');
 	}
 	relay->nr_pending = size;
+	/* A short read has caught up with the command. */
+	relay->backlog = !has_room(relay) || (relay->backlog && size == sizeof(relay->bytes));
 	return true;
 }
 
-static void wait_for_relay(const struct relay *relay)
+/* Returns false if a signal has asked for the end, and the reader does not go on. */
+static bool wait_for_room(const struct relay *relay, int signals, bool *signalled)
 {
-	struct pollfd event = relay_event(relay);
+	struct pollfd events[] = { relay_event(relay), { signals, POLLIN, 0 } };
 
-	poll(&event, 1, -1);
+	while (poll(events, 2, *signalled ? GRACE_MS : -1) && !events[0].revents)
+		*signalled |= handle_signal(signals, &(struct child){ 0 });
+	return events[0].revents;
 }
 
-/* What the command has left running can go on writing, through a process of its own. */
-void end_relay(struct relay *relay)
+/* What cannot be passed on yet, or is still to be written, goes through a process of its own. */
+void end_relay(struct relay *relay, const regex_t *pattern, int signals, bool *signalled)
 {
 	sigset_t none;
 
 	/* The command's own output comes first, and before the report. */
 	for (int step = 0; relay->from >= 0 && (step < MAX_FINAL_STEPS || relay->nr_pending);
 	     step++) {
-		if (relay->nr_pending)
-			wait_for_relay(relay);
-		if (!run_relay(relay, NULL, NULL, NULL) && !relay->nr_pending)
+		if (relay->nr_pending && !wait_for_room(relay, signals, signalled))
+			break;
+		if (!run_relay(relay, pattern, NULL, NULL) && !relay->nr_pending)
 			break;
 	}
 	if (relay->from < 0)
@@ -174,11 +191,14 @@ void end_relay(struct relay *relay)
 	dup2(relay->from, STDIN_FILENO);
 	dup2(relay->to, STDOUT_FILENO);
 	closefrom(STDERR_FILENO);
-	*relay = (struct relay){ .from = STDIN_FILENO, .to = STDOUT_FILENO };
+	relay->from = STDIN_FILENO;
+	relay->to = STDOUT_FILENO;
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
 	while (relay->from >= 0) {
-		wait_for_relay(relay);
+		struct pollfd event = relay_event(relay);
+
+		poll(&event, 1, -1);
 		run_relay(relay, NULL, NULL, NULL);
 	}
 	_exit(EXIT_SUCCESS);

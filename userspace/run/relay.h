@@ -23,6 +23,8 @@ struct relay {
 	/* What has been read and not yet passed on. A pipe with any room takes this much. */
 	char bytes[PIPE_BUF];
 	size_t nr_pending;
+	/* Our reader has held the output up, and a marker was in what had to wait. */
+	bool backlog, delayed_marker;
 };
 
 typedef void (*marker_handler_t)(const char *marker, size_t length, bool late, void *context);
@@ -31,6 +33,6 @@ void open_relays(struct relay relays[NR_STREAMS], int ends[NR_STREAMS], bool wan
 struct pollfd relay_event(const struct relay *relay);
 bool run_relay(struct relay *relay, const regex_t *pattern, marker_handler_t handle, void *context);
 void resize_relays(const struct relay relays[NR_STREAMS]);
-void end_relay(struct relay *relay);
+void end_relay(struct relay *relay, const regex_t *pattern, int signals, bool *signalled);
 
 #endif /* RUN_RELAY_H */

@@ -7,25 +7,38 @@
 
 #include "alloc.h"
 #include "render.h"
+#include "span.h"
 #include "text.h"
 #include "units.h"
 #include "words.h"
 
-static const char *const lists[] = { "series", "counters", "derived" };
-
 static const struct column csv_columns[] = {
-	{ "command", NULL, false },	 { "exit_status", NULL, true },
-	{ "runs", NULL, true },		 { "phase", NULL, false },
-	{ "from", NULL, false },	 { "to", NULL, false },
-	{ "interval_ns", NULL, true },	 { "kind", NULL, false },
-	{ "scope", NULL, false },	 { "name", NULL, false },
-	{ "socket", NULL, true },	 { "die", NULL, true },
-	{ "channel", NULL, true },	 { "unit", NULL, false },
-	{ "amount", NULL, true },	 { "rate", NULL, true },
-	{ "value", NULL, true },	 { "peak", NULL, true },
-	{ "status", NULL, false },	 { "reason", NULL, false },
-	{ "amount_stddev", NULL, true }, { "rate_stddev", NULL, true },
-	{ "value_stddev", NULL, true },	 { "user_only", NULL, false },
+	{ "command", NULL, false },
+	{ "exit_status", NULL, true },
+	{ "runs", NULL, true },
+	{ "phase", NULL, false },
+	{ "from", NULL, false },
+	{ "to", NULL, false },
+	{ "interval_ns", NULL, true },
+	{ "section", NULL, false },
+	{ "scope", NULL, false },
+	{ "name", NULL, false },
+	{ "socket", NULL, true },
+	{ "die", NULL, true },
+	{ "channel", NULL, true },
+	{ "unit", NULL, false },
+	{ "amount", NULL, true },
+	{ "rate", NULL, true },
+	{ "value", NULL, true },
+	{ "peak", NULL, true },
+	{ "status", NULL, false },
+	{ "reason", NULL, false },
+	{ "amount_stddev", NULL, true },
+	{ "rate_stddev", NULL, true },
+	{ "value_stddev", NULL, true },
+	{ "user_only", NULL, false },
+	{ "interval_ns_stddev", NULL, true },
+	{ "lost", NULL, true },
 	{ NULL, NULL, false },
 };
 
@@ -59,9 +72,7 @@ static void copy_key(json_object *to, json_object *from, const char *key)
 static void write_csv_span(struct output *output, json_object *report, json_object *span,
 			   const char *phase)
 {
-	static const char *const kinds[] = { "series", "counter", "derived" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(lists); i++) {
+	for (size_t i = 0; i < NR_SPAN_LISTS; i++) {
 		json_object *common = new_report();
 
 		copy_key(common, report, "command");
@@ -71,10 +82,13 @@ static void write_csv_span(struct output *output, json_object *report, json_obje
 		copy_key(common, span, "from");
 		copy_key(common, span, "to");
 		copy_key(common, span, "interval_ns");
-		put_text(common, "kind", kinds[i]);
+		copy_key(common, span, "interval_ns_stddev");
+		copy_key(common, span, "lost");
+		put_text(common, "section", span_lists[i]);
 		if (!i)
 			copy_key(common, report, "scope");
-		write_report(output, common, json_object_object_get(span, lists[i]), csv_columns);
+		write_report(output, common, json_object_object_get(span, span_lists[i]),
+			     csv_columns);
 		json_object_put(common);
 	}
 }
@@ -173,8 +187,8 @@ static void write_table_span(struct output *output, json_object *span, const cha
 								   get_text(span, "from"),
 								   get_text(span, "to"), length) :
 							  new_text("Total: %s", length));
-	for (size_t i = 0; i < ARRAY_SIZE(lists); i++) {
-		json_object *rows = json_object_object_get(span, lists[i]);
+	for (size_t i = 0; i < NR_SPAN_LISTS; i++) {
+		json_object *rows = json_object_object_get(span, span_lists[i]);
 
 		for_each_row(row, rows)
 			show_row(add_row(shown), row);

@@ -9,6 +9,7 @@
 
 #include "alloc.h"
 #include "repeat.h"
+#include "span.h"
 #include "words.h"
 
 static bool agree(json_object *a, json_object *b, const char *keys)
@@ -105,18 +106,17 @@ static void merge_row(json_object *const *rows, size_t count)
 
 static void merge_span(json_object *const *spans, size_t count)
 {
-	static const char *const lists[] = { "series", "counters", "derived" };
 	json_object **twins = made(calloc(count, sizeof(json_object *))), *row;
 
 	merge_number(spans, count, "interval_ns");
 	keep_highest(spans, count, "lost");
-	for (size_t list = 0; list < ARRAY_SIZE(lists); list++) {
-		json_object *rows = json_object_object_get(spans[count - 1], lists[list]);
+	for (size_t list = 0; list < NR_SPAN_LISTS; list++) {
+		json_object *rows = json_object_object_get(spans[count - 1], span_lists[list]);
 
 		for_each_row(row, rows) {
 			for (size_t i = 0; i < count; i++)
-				twins[i] = find_twin(json_object_object_get(spans[i], lists[list]),
-						     row);
+				twins[i] = find_twin(
+					json_object_object_get(spans[i], span_lists[list]), row);
 			merge_row(twins, count);
 		}
 	}
