@@ -161,6 +161,17 @@ TEST_F(cli, ctl_changes_what_status_shows)
 	EXPECT_EQ(jiffy_ns(), number_in(parse_line(outcome.out, 0), "period_ns"));
 }
 
+TEST_F(cli, status_says_where_a_problem_is)
+{
+	json_object *report;
+
+	set_cpu_online(2, false);
+	set_cpu_online(3, false);
+	report = parse_line(run("memcounters status -f json").out, 0);
+	EXPECT_EQ(7, count_rows(report, "problems"));
+	EXPECT_EQ(1, number_in(row_called(report, "problems", "ddr.read"), "socket"));
+}
+
 TEST_F(cli, refusals_name_the_cause_and_leave_the_output_file_alone)
 {
 	static const struct {
@@ -178,6 +189,8 @@ TEST_F(cli, refusals_name_the_cause_and_leave_the_output_file_alone)
 		{ "-s ,", "needs a name", 2 },
 		{ "--colour", "unknown option '--colour'", 2 },
 		{ "-zc1", "unknown option '-z'", 2 },
+		{ "--by=socket -zc1", "unknown option '-z'", 2 },
+		{ "--help=me", "unknown option '--help=me'", 2 },
 		{ "-c 1 list", "unexpected 'list'", 2 },
 		{ "list -i 1", "list does not take --interval", 2 },
 		{ "frobnicate", "no memcounters-frobnicate is installed", 2 },
@@ -211,9 +224,12 @@ TEST_F(cli, no_program_drops_one_of_two_selections)
 		snprintf(command, sizeof(command), "memcounters %s -s ddr --series pmm",
 			 programs[i]);
 		outcome = run(command);
-		EXPECT_EQ(2, outcome.status);
+		EXPECT_NE(0, outcome.status);
 		EXPECT_CONTAINS(outcome.err, "--series is given twice");
 	}
+	EXPECT_CONTAINS(
+		run("timeout 5 memcounters-exporter --textfile /tmp/a --textfile /tmp/b").err,
+		"--textfile is given twice");
 }
 
 TEST_F(cli, behaves_in_a_pipeline)

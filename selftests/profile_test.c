@@ -104,4 +104,25 @@ TEST_F(profile, says_how_it_attributes_and_what_it_lost)
 	EXPECT_STREQ("null", text_in(member(profile("-s ddr true"), "attributed"), "joules"));
 }
 
+TEST_F(profile, samples_that_it_missed_make_the_figures_partial)
+{
+	json_object *report;
+
+	reload("period=1ms series=ddr.read");
+	report = profile("sh -c 'kill -STOP $PPID; sleep 3; kill -CONT $PPID'");
+	EXPECT_GT(number_in(report, "lost"), 0);
+	EXPECT_STREQ("partial", text_in(report, "bytes_status"));
+}
+
+TEST_F(profile, refuses_what_it_would_have_to_ignore)
+{
+	struct outcome outcome = run(PROFILE "-s ddr --sort joules true");
+
+	EXPECT_EQ(125, outcome.status);
+	EXPECT_CONTAINS(outcome.err, "--folded needs joules");
+	reload("series=ddr,ddr.latency");
+	EXPECT_CONTAINS(run(PROFILE "-s ddr.latency true").err, "neither bytes nor joules");
+	EXPECT_EQ(0, run(PROFILE "-s ddr true").status);
+}
+
 TEST_HARNESS_MAIN

@@ -19,11 +19,11 @@ static const struct column columns[] = {
 	{ "status", "STATUS", false },
 	{ "description", "DESCRIPTION", false },
 	{ "reason", "", false },
-	{ "notes", "NOTES", false },
+	{ "flags", "FLAGS", false },
 	{ NULL, NULL, false },
 };
 
-static const char *notes_of(const struct memcounters_series *series, char *text, size_t size)
+static const char *flags_of(const struct memcounters_series *series, char *text, size_t size)
 {
 	snprintf(text, size, "%s%s%s",
 		 series->flags & MEMCOUNTERS_SERIES_EXPERIMENTAL ? " experimental" : "",
@@ -35,9 +35,9 @@ static const char *notes_of(const struct memcounters_series *series, char *text,
 static void put_series(json_object *row, enum format format,
 		       const struct memcounters_series *series)
 {
-	char notes[32];
+	char flags[32];
 
-	put_text(row, "notes", notes_of(series, notes, sizeof(notes)));
+	put_text(row, "flags", flags_of(series, flags, sizeof(flags)));
 	put_count(row, "id", series->id);
 	put_text(row, "name", series->name);
 	put_place(row, "socket", series->socket);

@@ -20,6 +20,8 @@ static const struct column columns[] = {
 	{ "cpu_time_ns", "CPU TIME", true },
 	{ "disturbed_cpus", NULL, true },
 	{ "disturbed_cpu", NULL, true },
+	{ "state", NULL, false },
+	{ "period_ns", NULL, true },
 	{ NULL, NULL, false },
 };
 
@@ -110,10 +112,13 @@ static void put_problems(json_object *rows, enum format format, const struct mem
 	for (size_t i = 0; (series = memcounters_get_series(device, i)); i++) {
 		json_object *row;
 
-		if (!is_first_with_problem(device, i))
+		if (series->status == MEMCOUNTERS_STATUS_OK ||
+		    series->channel != MEMCOUNTERS_NOWHERE)
 			continue;
 		row = add_row(rows);
 		put_text(row, "name", series->name);
+		put_place(row, "socket", series->socket);
+		put_place(row, "die", series->die);
 		put_status(row, format, series, series->status, reason_of(series));
 	}
 }
@@ -121,10 +126,8 @@ static void put_problems(json_object *rows, enum format format, const struct mem
 int status_command(const struct options *options)
 {
 	static const struct column problem_columns[] = {
-		{ "name", "SERIES", false },
-		{ "status", "STATUS", false },
-		{ "reason", "", false },
-		{ NULL, NULL, false },
+		{ "name", "SERIES", false },   { "socket", "SOCKET", true }, { "die", "DIE", true },
+		{ "status", "STATUS", false }, { "reason", "", false },	     { NULL, NULL, false },
 	};
 	struct memcounters *device =
 		open_device(MEMCOUNTERS_OPEN_PASSIVE | MEMCOUNTERS_OPEN_NO_MMAP);

@@ -9,7 +9,7 @@
 #include "words.h"
 
 /* Whether a series is not OK, and the first of its name to be so for its reason. */
-bool is_first_with_problem(const struct memcounters *device, size_t index)
+static bool is_first_with_problem(const struct memcounters *device, size_t index)
 {
 	const struct memcounters_series *series = memcounters_get_series(device, index);
 
@@ -24,7 +24,7 @@ bool is_first_with_problem(const struct memcounters *device, size_t index)
 }
 
 /* A register that misbehaved, or a ring's very first sample, passes by itself. */
-static bool can_measure(const struct memcounters_series *series)
+bool can_measure(const struct memcounters_series *series)
 {
 	return series->status != MEMCOUNTERS_STATUS_UNAVAILABLE ||
 	       reason_of(series) == MEMCOUNTERS_REASON_REJECTED ||

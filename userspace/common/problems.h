@@ -5,7 +5,7 @@
 #include <memcounters.h>
 
 bool complain_if_nothing_measured(const struct memcounters *device, const char *selection);
-bool is_first_with_problem(const struct memcounters *device, size_t index);
+bool can_measure(const struct memcounters_series *series);
 enum memcounters_reason reason_of(const struct memcounters_series *series);
 
 #endif /* COMMON_PROBLEMS_H */

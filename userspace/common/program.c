@@ -44,7 +44,7 @@ const char *option_name(const struct option *options, int letter)
 int next_option(int argc, char **argv, const char *letters, const struct option *options,
 		const char *help)
 {
-	int letter = getopt_long(argc, argv, letters, options, NULL);
+	const int first = optind, letter = getopt_long(argc, argv, letters, options, NULL);
 
 	if (letter == 'h')
 		print_and_exit(help);
@@ -52,7 +52,8 @@ int next_option(int argc, char **argv, const char *letters, const struct option 
 		print_and_exit("memcounters " VERSION "\n");
 	if (letter == ':')
 		usage_error("--%s needs a value", option_name(options, optopt));
-	if (letter == '?' && optopt && strncmp(argv[optind - 1], "--", 2) != 0)
+	/* Within a cluster of letters, optind stands still. */
+	if (letter == '?' && optopt && (optind == first || strncmp(argv[optind - 1], "--", 2) != 0))
 		usage_error("unknown option '-%c'", optopt);
 	if (letter == '?')
 		usage_error("unknown option '%s'", argv[optind - 1]);

@@ -44,12 +44,14 @@ static void parse_command_line(int argc, char **argv, struct exporter *exporter)
 	int letter;
 
 	while ((letter = next_option(argc, argv, ":hV", long_options, help)) != -1) {
-		if (letter == 'L')
-			exporter->address = optarg;
-		else if (letter == 'T')
-			exporter->textfile = optarg;
-		else
+		const char **place = letter == 'L' ? &exporter->address : &exporter->textfile;
+
+		if (letter == 'C')
 			exporter->with_channels = true;
+		else if (*place)
+			usage_error("--%s is given twice", option_name(long_options, letter));
+		else
+			*place = optarg;
 	}
 	if (optind < argc)
 		usage_error("unexpected '%s'", argv[optind]);

@@ -36,7 +36,7 @@ static const char help[] =
 	"  -h, --help            show this help\n"
 	"  -V, --version         show the version\n"
 	"\n"
-	"The exit status is the command's, or 127 if it is not found.\n";
+	"The exit status is the command's; 127 if it is not found; 125 for a failure here.\n";
 
 static const struct option long_options[] = {
 	{ "frequency", required_argument, NULL, 'F' }, { "sort", required_argument, NULL, 'S' },
@@ -47,9 +47,10 @@ static const struct option long_options[] = {
 	{ "version", no_argument, NULL, 'V' },	       { NULL, 0, NULL, 0 },
 };
 
+static const char *const measures[] = { [BYTES] = "bytes", [ENERGY] = "joules" };
+
 static void apply(int letter, const char *value, struct profile *profile)
 {
-	static const char *const measures[] = { [BYTES] = "bytes", [ENERGY] = "joules" };
 	int choice;
 
 	switch (letter) {
@@ -101,6 +102,43 @@ static void parse_command_line(int argc, char **argv, struct profile *profile)
 	profile->sharing.gap_ns = NS_PER_SECOND / profile->frequency;
 }
 
+static bool has_measure(const struct memcounters_series *series, enum measure measure)
+{
+	return series->unit ==
+	       (measure == BYTES ? MEMCOUNTERS_UNIT_BYTES : MEMCOUNTERS_UNIT_MICROJOULES);
+}
+
+static void check_units(const struct memcounters *device, const char *selection)
+{
+	const struct memcounters_series *series;
+	struct word word;
+
+	while (selection && next_word(&selection, &word)) {
+		bool usable = false;
+
+		for (size_t i = 0; (series = memcounters_get_series(device, i)); i++)
+			usable |= word_selects(word, series->name) &&
+				  (has_measure(series, BYTES) || has_measure(series, ENERGY));
+		if (!usable)
+			usage_error("--series '%.*s' counts neither bytes nor joules",
+				    (int)word.length, word.start);
+	}
+}
+
+/* Stacks that weigh nothing are left out, so the file would be empty. */
+static void check_weight(const struct memcounters *device, const struct profile *profile)
+{
+	const struct memcounters_series *series;
+
+	for (size_t i = 0; (series = memcounters_get_series(device, i)); i++) {
+		if (has_measure(series, profile->order) && can_measure(series) &&
+		    is_selected(profile->sharing.selection, series->name))
+			return;
+	}
+	errx(EXIT_FAILURE, "--folded needs %s, which no selected series measures; see --sort",
+	     measures[profile->order]);
+}
+
 /* Energy domains overlap, so they cannot be added. */
 static void check_series(const struct memcounters *device, struct sharing *sharing)
 {
@@ -108,11 +146,11 @@ static void check_series(const struct memcounters *device, struct sharing *shari
 	const char *energy = NULL;
 
 	check_selection(device, sharing->selection);
+	check_units(device, sharing->selection);
 	if (!sharing->selection)
 		sharing->selection = DEFAULT_SELECTION;
 	for (size_t i = 0; (series = memcounters_get_series(device, i)); i++) {
-		if (series->unit != MEMCOUNTERS_UNIT_MICROJOULES ||
-		    !is_selected(sharing->selection, series->name))
+		if (!has_measure(series, ENERGY) || !is_selected(sharing->selection, series->name))
 			continue;
 		if (energy && strcmp(energy, series->name) != 0)
 			usage_error("--series has both %s and %s; choose one kind of energy",
@@ -212,9 +250,12 @@ int main(int argc, char **argv)
 	struct memcounters *device;
 	struct profile profile;
 
+	mark_own_failures();
 	parse_command_line(argc, argv, &profile);
 	device = open_device(0);
 	check_series(device, &profile.sharing);
+	if (profile.folded_path)
+		check_weight(device, &profile);
 	profile.summary = reserve_report("--output", profile.output_path, profile.format);
 	profile.folded = reserve_report("--folded", profile.folded_path, FORMAT_TABLE);
 	measure(&profile, device);

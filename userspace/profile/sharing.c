@@ -113,6 +113,9 @@ void share_figure(struct sharing *sharing, const struct memcounters_figure *figu
 		sharing->statuses[bytes ? BYTES : ENERGY][figure->status]++;
 	if (figure->status == MEMCOUNTERS_STATUS_UNAVAILABLE)
 		return;
+	/* What the samples before it counted has not been shared. */
+	if (figure->lost)
+		sharing->statuses[bytes ? BYTES : ENERGY][MEMCOUNTERS_STATUS_PARTIAL]++;
 	credit(&sharing->unattributed, &amount, 1);
 
 	debt = find_or_add(&sharing->debts, &key, sizeof(key), compare_series);

@@ -21,7 +21,8 @@ static const struct column columns[] = {
 	{ "file", "FILE", false },	  { "attribution", NULL, false },
 	{ "lost_samples", NULL, true },	  { "throttles", NULL, true },
 	{ "lost", NULL, true },		  { "bytes_status", NULL, false },
-	{ "joules_status", NULL, false }, { NULL, NULL, false },
+	{ "joules_status", NULL, false }, { "exit_status", NULL, true },
+	{ "user_only", NULL, false },	  { NULL, NULL, false },
 };
 
 static double weight_of(const struct share *share, enum measure measure)
