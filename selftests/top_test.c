@@ -136,6 +136,17 @@ TEST_F(top, makes_an_idle_or_overloaded_channel_obvious)
 	EXPECT_CONTAINS(line_with(screen, "S0  ddr        4", 0), "GB/s       " BLOCK);
 }
 
+TEST_F(top, combined_traffic_is_not_shown_as_reads)
+{
+	const char *screen;
+
+	imitate("zen3", "");
+	start("memcounters top --channels", "CHANNEL");
+	screen = wait_for("with writes");
+	EXPECT_EQ(NULL, strstr(screen, "unsupported"));
+	stop();
+}
+
 TEST_F(top, restores_the_terminal_on_any_exit)
 {
 	static const char *const endings[][2] = {

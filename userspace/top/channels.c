@@ -7,6 +7,7 @@
 #include <sys/param.h>
 
 #include "alloc.h"
+#include "names.h"
 #include "program.h"
 #include "units.h"
 #include "view.h"
@@ -21,7 +22,7 @@ enum { READS, WRITES };
 
 struct bar {
 	const struct memcounters_figure *figure;
-	/* ddr.total counts as reads. */
+	/* Combined traffic counts as reads. */
 	struct column parts[2];
 };
 
@@ -33,6 +34,11 @@ struct bars {
 static int tier_length(const struct memcounters_figure *figure)
 {
 	return (int)strcspn(figure->series->name, ".");
+}
+
+static bool is_combined(const struct memcounters_figure *figure)
+{
+	return figure->series->flags & MEMCOUNTERS_SERIES_COMBINED;
 }
 
 static bool same_group(const struct memcounters_figure *a, const struct memcounters_figure *b)
@@ -165,11 +171,26 @@ static void draw_bar(const struct bars *bars, const struct bar *bar, int row)
 			 is_measured(column) ?
 				 format_rate(figure->series, mean_of(column), rate, sizeof(rate)) :
 				 "x");
-		put_at(row, 17 + 13 * part, 13, A_NORMAL, "%13s", text);
+		put_at(row, 17 + 13 * part, 13, A_NORMAL, "%13s",
+		       part == WRITES && is_combined(figure) ? "with writes" : text);
 	}
 	if (*verdict_on(bars, bar))
 		put_at(row, 44, 5, ink(INK_ALARM) | A_REVERSE, "%-4s", verdict_on(bars, bar));
 	draw_fill(bar, top_for(bars, bar), row);
+}
+
+/* Reads and writes that cannot be told apart are not missing. */
+static bool has_stand_in(const struct view *view, const struct memcounters_figure *figure)
+{
+	const struct memcounters_figure *other;
+
+	if (figure->series->reason != MEMCOUNTERS_REASON_UNSUPPORTED)
+		return false;
+	for_each_figure(other, view->channels) {
+		if (is_combined(other) && same_group(other, figure))
+			return true;
+	}
+	return false;
 }
 
 void draw_channels(struct view *view)
@@ -180,8 +201,8 @@ void draw_channels(struct view *view)
 	for_each_figure(figure, view->channels) {
 		const char *name = figure->series->name;
 
-		if (figure->series->unit == MEMCOUNTERS_UNIT_BYTES &&
-		    is_selected(view->selection, name) && is_selected("ddr,pmm,hbm,cxl", name)) {
+		if (is_one_of(TRAFFIC_NAMES, name) && is_selected(view->selection, name) &&
+		    !has_stand_in(view, figure)) {
 			struct column recent = recent_column(&view->history, figure->series);
 
 			merge_column(&bar_of(&bars, figure)
