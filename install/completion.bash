@@ -4,17 +4,22 @@
 
 _memcounters_choices() {
 	local command=$1 previous=$2
+	# The reader's own commands share one help.
+	local -A refused=([list]='interval|count' [status]='interval|count|series|by'
+		[ctl]='interval|count|series|by|format|output')
 
 	case $previous in
-	--by) echo system socket channel ;;
+	--by) echo socket channel && [ "$command" != list ] && echo system ;;
+	--sort) echo bytes joules ;;
 	-f | --format) echo table csv json ;;
-	-s | --series) memcounters list -f csv 2>/dev/null | sed '1d; s/,.*//; p; s/\..*//' ;;
+	-s | --series) memcounters list -f csv 2>/dev/null | cut -d, -f2 | sed '1d; p; s/\..*//' ;;
 	ctl) echo start stop period add remove ;;
 	period) echo jiffy ;;
 	*)
 		((COMP_CWORD > 1)) ||
 			{ echo watch list status ctl && compgen -c memcounters- | cut -d- -f2-; }
-		memcounters ${command:+"$command"} --help 2>/dev/null | grep -oE -- '--[a-z][a-z-]+'
+		memcounters ${command:+"$command"} --help 2>/dev/null | grep -oE -- '--[a-z][a-z-]+' |
+			grep -vxE -- "--(${refused[${command:-watch}]:-})"
 		;;
 	esac
 }
