@@ -275,8 +275,9 @@ int mc_reconcile(struct mc_sampler *sampler, const struct mc_plan *plan,
 	int err = 0;
 
 	mc_sampler_park(sampler);
+	/* A suspend takes CPUs offline too, and remains the reason. */
 	if (!mc_die_online(sampler))
-		pause = MEMCOUNTERS_REASON_OFFLINE;
+		pause = pause ?: MEMCOUNTERS_REASON_OFFLINE;
 	else
 		check_nodes(sampler);
 

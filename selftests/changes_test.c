@@ -122,6 +122,19 @@ TEST_F(changes, a_suspend_is_a_marked_gap)
 	check_stream(handle, TOLERANCE);
 }
 
+TEST_F(changes, a_pause_explains_a_gap_even_if_cpus_go_during_it)
+{
+	struct memcounters *handle = open_handle(0);
+
+	run("memcounters ctl stop");
+	set_cpu_online(2, false);
+	set_cpu_online(3, false);
+	sleep_ns(500 * MS);
+	EXPECT_STATUS(find(take(handle, 0, 0), "ddr.read", 1), UNAVAILABLE, STOPPED);
+	run("memcounters ctl start");
+	EXPECT_STATUS(find(take(handle, 0, 0), "ddr.read", 1), UNAVAILABLE, OFFLINE);
+}
+
 TEST_F(changes, losing_the_samplers_cpu_costs_under_a_hundredth_of_ten_seconds)
 {
 	struct memcounters_snapshot *before, *change;
