@@ -219,7 +219,8 @@ static int measure(enum memcounters_quantity quantity, struct memcounters_place 
 	mc_for_each_sampler(sampler, i) {
 		if (!err && (result->socket == MEMCOUNTERS_NOWHERE ||
 			     result->socket == sampler->socket))
-			err = add_die(&sum, sampler, id, place, window_ns, marks ? &marks[i] : NULL);
+			err = add_die(&sum, sampler, id, place, window_ns,
+				      marks ? &marks[i] : NULL);
 	}
 	rcu_read_unlock();
 
