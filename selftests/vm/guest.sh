@@ -179,6 +179,9 @@ run_qemu() {
 
 	# intel_uncore refuses to load under a hypervisor.
 	[[ $cpu == *+hypervisor ]] || cpu+=,-hypervisor
+	# QEMU 7.2 can leave garbage in the flags after CMPXCHG16B. An interrupt just then, in
+	# the slab allocator, crashes the guest.
+	cpu+=,-cx16
 	timeout --foreground "$seconds" qemu-system-x86_64 -nodefaults -display none -no-reboot \
 		"${accel[@]}" -cpu "$cpu,check=off" "${layout[@]}" \
 		-serial "file:$folder/console.log" "${port[@]}" \
