@@ -132,7 +132,7 @@ TEST_F(core_events, say_when_perf_event_paranoid_is_the_cause)
 	ASSERT_EQ(0, chmod(MEMCOUNTERS_DEVICE, 0666) || setresuid(NOBODY, NOBODY, 0));
 	outcome = run("memcounters run -f csv -e page-faults,cs true");
 	EXPECT_CONTAINS(outcome.err, ",context-switches,,,,counts,,,,,unavailable,refused,");
-	EXPECT_CONTAINS(outcome.err, ",ok,,,,,true\n");
+	EXPECT_CONTAINS(outcome.err, ",ok,,,,,true,,0\n");
 	EXPECT_CONTAINS(outcome.err, "leave out the kernel: perf_event_paranoid is 2");
 	outcome = run("memcounters run -C 0 -e cycles true");
 	EXPECT_EQ(0, outcome.status);

@@ -182,8 +182,8 @@ TEST_F(run, exit_statuses_and_signals_pass_through)
 {
 	struct outcome outcome;
 
-	EXPECT_EQ(43, run(RUN "-- sh -c 'exit 43'").status);
 	EXPECT_EQ(2, run(RUN "-- sh -c 'exit 2'").status);
+	EXPECT_EQ(43, run(RUN "-- sh -c 'exit 43'").status);
 	EXPECT_EQ(126, run(RUN "-- /plan").status);
 	outcome = run(RUN "-- no-such-command");
 	EXPECT_EQ(127, outcome.status);
