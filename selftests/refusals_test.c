@@ -66,7 +66,8 @@ static void check_unchanged(int fd, const struct memcounters_info *before, uint6
 
 	if (memcmp(before, &after, sizeof(after)) != 0)
 		fail("a refused call changed the device");
-	if (read(fd, answer, sizeof(answer)) <= 0 || record->time_ns > opened_ns + 2 * jiffy_ns())
+	if (read(fd, answer, sizeof(answer)) <= 0 ||
+	    record->time_ns > opened_ns + (uint64_t)slack() * 2 * jiffy_ns())
 		fail("a refused call moved the position");
 }
 

@@ -14,6 +14,20 @@ static struct {
 	struct memcounters_reading readings[SERIES_PER_SOCKET];
 } records[4200];
 
+/* The tests count samples exactly, so a slow kernel gets longer between two. */
+static uint64_t tick_ns(void)
+{
+	return (uint64_t)slack() * jiffy_ns();
+}
+
+static void load_with_tick(void)
+{
+	char parameters[32];
+
+	snprintf(parameters, sizeof(parameters), "period=%lluns", (unsigned long long)tick_ns());
+	reload(slack() > 1 ? parameters : "");
+}
+
 /* Returns the number of records read, or a negative errno. */
 static long read_records(int fd, size_t count)
 {
@@ -41,11 +55,11 @@ static void seek_between_ticks(int fd)
 	const int clock = open_device(O_RDONLY);
 
 	/* Long enough for the kernel to have cleared up after the load. */
-	sleep_ns(10 * jiffy_ns());
+	sleep_ns(10 * tick_ns());
 	/* Not every kernel ticks at whole multiples of a jiffy, so a sample marks the time. */
 	seek(clock, MEMCOUNTERS_SEEK_END);
 	read_records(clock, 1);
-	sleep_ns(jiffy_ns() / 4);
+	sleep_ns(tick_ns() / 4);
 	seek(fd, MEMCOUNTERS_SEEK_END);
 }
 
@@ -56,7 +70,11 @@ static int wait_for(int fd, short events, int timeout_ms)
 	return poll(&request, 1, timeout_ms) < 0 ? -1 : request.revents;
 }
 
-MACHINE_FIXTURE(stream)
+/* clang-format off */
+FIXTURE(stream) { bool unused; };
+FIXTURE_SETUP(stream) { reset_machine(); load_with_tick(); }
+FIXTURE_TEARDOWN(stream) { }
+/* clang-format on */
 
 TEST_F(stream, gives_whole_samples_in_order_with_their_rates)
 {
@@ -64,8 +82,8 @@ TEST_F(stream, gives_whole_samples_in_order_with_their_rates)
 	uint64_t last[NR_SOCKETS] = { 0 };
 
 	seek_between_ticks(fd);
-	sleep_ns(10 * jiffy_ns());
-	ASSERT_GE(read_records(fd, 100), 20);
+	sleep_ns(10 * tick_ns());
+	ASSERT_EQ(20, read_records(fd, 100));
 	for (int i = 0; i < 20; i++) {
 		const struct memcounters_record *record = &records[i].header;
 
@@ -89,7 +107,7 @@ TEST_F(stream, a_refused_read_loses_nothing)
 	seek_between_ticks(fd);
 	next = get_ring(fd, 0).samples + 1;
 	EXPECT_EQ(-EAGAIN, read_records(fd, 1));
-	sleep_ns(3 * jiffy_ns());
+	sleep_ns(3 * tick_ns());
 
 	EXPECT_EQ(-1, read(fd, records, RECORD_SIZE - 1));
 	EXPECT_EQ(EINVAL, errno);
@@ -105,9 +123,9 @@ TEST_F(stream, each_file_has_its_own_position)
 	int early = open_device(O_RDONLY | O_NONBLOCK), late = open_device(O_RDONLY | O_NONBLOCK);
 
 	seek_between_ticks(early);
-	sleep_ns(4 * jiffy_ns());
+	sleep_ns(4 * tick_ns());
 	seek(late, MEMCOUNTERS_SEEK_END);
-	sleep_ns(2 * jiffy_ns());
+	sleep_ns(2 * tick_ns());
 	EXPECT_EQ(4, read_records(late, 100));
 	EXPECT_EQ(12, read_records(early, 100));
 }
@@ -120,7 +138,7 @@ TEST_F(stream, can_start_in_the_history)
 	sleep_ns(2100 * MS);
 	since_ns = now_ns() - 2 * SECOND;
 	seek(fd, since_ns);
-	EXPECT_NEAR(NR_SOCKETS * 2.0 * SECOND / jiffy_ns(), read_records(fd, ARRAY_SIZE(records)),
+	EXPECT_NEAR(NR_SOCKETS * 2.0 * SECOND / tick_ns(), read_records(fd, ARRAY_SIZE(records)),
 		    4 * NR_SOCKETS);
 	EXPECT_GT(records[0].header.time_ns, since_ns);
 	EXPECT_LE(records[0].header.time_ns - records[0].header.span_ns, since_ns);
@@ -132,7 +150,7 @@ TEST_F(stream, can_start_in_the_history)
 	EXPECT_EQ(MEMCOUNTERS_STATUS_OK, records[0].readings[0].status);
 }
 
-TEST_F(stream, a_slow_reader_learns_exactly_what_it_lost)
+TEST_F_TIMEOUT(stream, a_slow_reader_learns_exactly_what_it_lost, 300)
 {
 	int fd = open_device(O_RDONLY);
 	uint64_t last[NR_SOCKETS], lost = 0;
@@ -141,7 +159,7 @@ TEST_F(stream, a_slow_reader_learns_exactly_what_it_lost)
 	seek_between_ticks(fd);
 	for (int i = 0; i < NR_SOCKETS; i++)
 		last[i] = get_ring(fd, i).samples;
-	sleep_ns(get_info(fd).history_ns + 100 * jiffy_ns());
+	sleep_ns(get_info(fd).history_ns + 100 * tick_ns());
 
 	count = read_records(fd, ARRAY_SIZE(records));
 	ASSERT_GT(count, 4000);
@@ -176,8 +194,8 @@ TEST_F(stream, poll_waits_for_the_batch)
 	seek_between_ticks(fd);
 	start_ns = now_ns();
 	EXPECT_EQ(0, wait_for(fd, POLLIN | POLLPRI, 20));
-	EXPECT_EQ(POLLIN, wait_for(fd, POLLIN | POLLPRI, 1000));
-	EXPECT_NEAR(24.75 * jiffy_ns(), now_ns() - start_ns, jiffy_ns() / 2.0);
+	EXPECT_EQ(POLLIN, wait_for(fd, POLLIN | POLLPRI, 5000));
+	EXPECT_NEAR(24.75 * tick_ns(), now_ns() - start_ns, tick_ns() / 2.0);
 	EXPECT_EQ(POLLIN, wait_for(fd, POLLIN, 0));
 	EXPECT_GE(read_records(fd, 100), 49);
 	EXPECT_EQ(0, wait_for(fd, POLLIN, 0));
@@ -205,7 +223,7 @@ TEST_F(stream, edge_triggered_epoll_fires_for_each_batch)
 	seek_between_ticks(fd);
 	ASSERT_EQ(0, epoll_ctl(epoll, EPOLL_CTL_ADD, fd, &event));
 	for (int i = 0; i < 10; i++) {
-		ASSERT_EQ(1, epoll_wait(epoll, &event, 1, 100));
+		ASSERT_EQ(1, epoll_wait(epoll, &event, 1, 1000));
 		EXPECT_GE(read_records(fd, 100), 9);
 	}
 }
@@ -228,9 +246,9 @@ TEST_F(stream, sigio_comes_for_each_batch)
 
 	for (int batch = 1; batch <= 5; batch++) {
 		ASSERT_EQ(SIGIO, sigtimedwait(&sigio, NULL, &patience));
-		EXPECT_NEAR(batch * 10.0 * jiffy_ns(), now_ns() - start_ns, jiffy_ns());
+		EXPECT_NEAR(batch * 10.0 * tick_ns(), now_ns() - start_ns, tick_ns());
 		/* The other ring's signal for the same tick follows at once. */
-		sleep_ns(MS);
+		sleep_ns(tick_ns() / 4);
 		sigtimedwait(&sigio, NULL, &(struct timespec){ 0, 0 });
 		EXPECT_EQ(20, read_records(fd, 100));
 	}
@@ -242,10 +260,10 @@ TEST_F(stream, a_stop_delivers_an_unfinished_batch)
 
 	set_batch(fd, 500);
 	if (!fork()) {
-		sleep_ns(60 * MS);
+		sleep_ns(15 * tick_ns());
 		_exit(call(fd, MEMCOUNTERS_IOC_STOP, NULL));
 	}
-	EXPECT_EQ(POLLIN, wait_for(fd, POLLIN, 1000));
+	EXPECT_EQ(POLLIN, wait_for(fd, POLLIN, 1500));
 	wait(NULL);
 	EXPECT_GE(read_records(fd, ARRAY_SIZE(records)), 20);
 	EXPECT_EQ(0, wait_for(fd, POLLIN, 100));
