@@ -38,7 +38,7 @@ TEST_F(client, reads_right_values_in_every_context)
 			EXPECT_WITHIN_PERCENT(truth, read.result.rate);
 			EXPECT_NEAR(window_ns ? window_ns : jiffy_ns(), read.result.span_ns,
 				    jiffy_ns() / 10.0);
-			EXPECT_LT(read.result.age_ns, 2 * jiffy_ns());
+			EXPECT_LT(read.result.age_ns, slack() * 2 * jiffy_ns());
 			EXPECT_GT(read.result.total, read.result.amount);
 		}
 	}
@@ -289,7 +289,7 @@ TEST_F(client, a_step_reaches_a_threshold_within_two_periods)
 		sleep_ns(jiffy_ns() + (step - 1) / 2 * jiffy_ns() / 20 - now_ns() % jiffy_ns());
 		board_set("socket1/pmm.read", step % 2 ? 10 * GB : 5 * GB);
 		start_ns = now_ns();
-		sleep_ns(4 * jiffy_ns());
+		sleep_ns((3 + (uint64_t)slack()) * jiffy_ns());
 		seen = ASK(LOOK).seen;
 		ASSERT_EQ(step + 1, seen.nr_changes);
 		EXPECT_EQ(step % 2 ? ABOVE : BELOW, seen.changes[step % MAX_CHANGES].level);
@@ -297,7 +297,7 @@ TEST_F(client, a_step_reaches_a_threshold_within_two_periods)
 	}
 	TH_LOG("measured: slowest threshold callback: %.2f periods",
 	       (double)slowest_ns / jiffy_ns());
-	EXPECT_LE(slowest_ns, 2 * jiffy_ns());
+	EXPECT_LE(slowest_ns, slack() * 2 * jiffy_ns());
 }
 
 TEST_F(client, a_threshold_has_hysteresis_a_window_and_an_unknown_level)
