@@ -59,7 +59,7 @@ TEST_F(cli, csv_has_one_header_and_a_row_for_each_channel)
 
 	EXPECT_CONTAINS(outcome.out, "time,interval_ns,samples,lost,name,socket,die,channel,unit,"
 				     "amount,rate,value,peak,status,reason\n25\nddr.read,1,");
-	ASSERT_TRUE(strstr(outcome.out, ",5,bytes\n"));
+	ASSERT_NE(NULL, strstr(outcome.out, ",5,bytes\n"));
 	EXPECT_WITHIN_PERCENT(true_rate("ddr.read", 1, 5),
 			      strtod(strstr(outcome.out, ",5,bytes\n") + 9, NULL));
 }

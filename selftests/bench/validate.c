@@ -167,6 +167,7 @@ static bool validate(struct memcounters *device, const struct buffer *buffer,
 	struct memcounters_figure quiet, busy;
 	double perf_bytes = NAN, bytes;
 	struct perf perf;
+	bool agrees;
 
 	for (; *events && !start_perf(&perf, *events); events++)
 		end_perf(&perf);
@@ -194,10 +195,11 @@ static bool validate(struct memcounters *device, const struct buffer *buffer,
 	       direction->series, memcounters_status_name(busy.status),
 	       (double)busy.span_ns / NS_PER_SECOND, quiet.rate / 1e9);
 	bytes = (double)busy.amount - quiet.rate * (double)busy.span_ns / NS_PER_SECOND;
-	return compare("streamed, less background", bytes,
-		       (double)(buffer->size * buffer->nr_passes), STREAM_TOLERANCE) &
-	       compare("perf stat, with it", (double)(quiet.amount + busy.amount), perf_bytes,
-		       PERF_TOLERANCE);
+	agrees = compare("streamed, less background", bytes,
+			 (double)(buffer->size * buffer->nr_passes), STREAM_TOLERANCE);
+	agrees &= compare("perf stat, with it", (double)(quiet.amount + busy.amount), perf_bytes,
+			  PERF_TOLERANCE);
+	return agrees;
 }
 
 static void describe_machine(const struct memcounters *device, const struct buffer *buffer)

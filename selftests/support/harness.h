@@ -27,7 +27,7 @@
 #define EXPECT_CONTAINS(text, part) do {					\
 	const char *text_ = text;						\
 										\
-	EXPECT_TRUE(strstr(text_, part))					\
+	EXPECT_TRUE(strstr(text_, part) != NULL)				\
 		TH_LOG("no '%s' in: %s", part, text_);				\
 } while (0)
 
