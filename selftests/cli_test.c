@@ -224,7 +224,7 @@ TEST_F(cli, no_program_drops_one_of_two_selections)
 		snprintf(command, sizeof(command), "memcounters %s -s ddr --series pmm",
 			 programs[i]);
 		outcome = run(command);
-		EXPECT_NE(0, outcome.status);
+		EXPECT_EQ(strstr("run profile", programs[i]) ? 125 : 2, outcome.status);
 		EXPECT_CONTAINS(outcome.err, "--series is given twice");
 	}
 	EXPECT_CONTAINS(

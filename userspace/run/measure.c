@@ -170,9 +170,9 @@ json_object *measure_run(struct memcounters *device, const struct run_options *o
 
 	if (run.child.pid)
 		put_count(report, "exit_status", run.child.status);
+	close_counters(run.counters, options->events.count);
 	for (int i = 0; i < NR_STREAMS; i++)
 		end_relay(&run.relays[i], &options->phase_pattern, signals, signalled);
 	put_notes(notes, &run);
-	close_counters(run.counters, options->events.count);
 	return report;
 }
