@@ -5,8 +5,12 @@
 
 #include "support/harness.h"
 
-#define WORK "taskset 2 workload fork touch=3000 spin=12000000"
-#define SHORT_WORK "taskset 2 workload touch=3000 spin=4000000"
+/*
+ * The imitated PMU counts by the clock, so work that is to repeat must take a fixed time.
+ * After the fork, that time includes nothing of how a tool started the command.
+ */
+#define WORK "taskset 2 workload fork touch=3000 until=120"
+#define SHORT_WORK "taskset 2 workload fork touch=3000 until=50"
 
 static double our_count(json_object *total, const char *event)
 {
@@ -36,7 +40,7 @@ static json_object *count(const char *arguments)
 	return member(parse_line(run(command).err, 0), "total");
 }
 
-/* Runs @work under each tool, which repeats exactly. Returns the worst difference in counts. */
+/* Runs @work under each tool. Returns the worst difference in counts. */
 static double compare(const char *target, const char *events, const char *work)
 {
 	char command[512], *rest = strdup(events), *event;

@@ -4,7 +4,7 @@
  *
  *	rate=GB/S   say=TEXT   sleep=MS   touch=PAGES   spin=TURNS   thread=PAGES
  *	light=TURNS   heavy=TURNS   library=TURNS   starve=MS   fork
- *	rust=TURNS   rust_v0=TURNS   cxx=TURNS
+ *	rust=TURNS   rust_v0=TURNS   cxx=TURNS   until=MS
  *
  * After a fork the child takes the steps, and the parent only waits. A thread
  * touches its pages once /tmp/go exists. From starve= on, it runs on the first
@@ -27,6 +27,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "workload.h"
@@ -71,6 +72,18 @@ static void spin(const char *value)
 		SPIN(TURNS_BETWEEN_PAUSES);
 		__builtin_ia32_pause();
 	}
+}
+
+/*
+ * Spins until this process has had @value milliseconds of CPU time. A task's clock also runs
+ * during other CPUs' turns, so a fixed number of instructions would take a varying time.
+ */
+static void spin_until(const char *value)
+{
+	const clock_t end = strtol(value, NULL, 10) * (CLOCKS_PER_SEC / 1000);
+
+	while (clock() < end)
+		spin("1");
 }
 
 static void starve(const char *value)
@@ -188,6 +201,7 @@ static const struct {
 	{ "sleep=", sleep_ms },
 	{ "touch=", touch },
 	{ "spin=", spin },
+	{ "until=", spin_until },
 	{ "thread=", thread },
 	{ "light=", light },
 	{ "heavy=", heavy },
