@@ -102,7 +102,7 @@ TEST_F(client, a_node_gives_the_figures_of_its_socket)
 	/* With socket 1 offline, its nodes are not reassigned to socket 0. */
 	set_cpu_online(2, false);
 	set_cpu_online(3, false);
-	sleep_ns(100 * MS);
+	wait_for_rebuild();
 	for (int node = 1; node <= 2; node++)
 		EXPECT_EQ(MEMCOUNTERS_REASON_OFFLINE,
 			  ASK(READ_IN_TASK, MEMCOUNTERS_PMM_READ, ON_NODE(node)).result.reason);

@@ -159,8 +159,9 @@ TEST_F(boards, the_series_are_right_across_a_wrap)
 	struct memcounters_snapshot *change;
 	uint64_t wraps, energy_wraps;
 
+	/* RAPL takes no turns, so it may wrap in half of this time. That must be after the wait. */
+	board_set("wrap_in_ms", counting_ms(250));
 	/* The jump to the top of the range is rejected, so wait for it to pass. */
-	board_set("wrap_in_ms", counting_ms(200));
 	sleep_ns(100 * MS);
 	wraps = board_get("imc_wraps");
 	energy_wraps = board_get("rapl_wraps");
@@ -185,7 +186,7 @@ TEST_F_TIMEOUT(boards, the_series_are_right_after_a_hotplug, 120)
 		const struct memcounters_figure *figure;
 
 		set_cpu_online(counting_cpu(), online);
-		sleep_ns(100 * MS);
+		wait_for_rebuild();
 		change = diff(before, take(handle, 0, 0));
 		for_each_figure(figure, change) {
 			if (figure->channel < 0 && figure->status == MEMCOUNTERS_STATUS_OK)
@@ -243,9 +244,12 @@ TEST_F_TIMEOUT(boards, perf_agrees_across_a_wrap_and_a_hotplug, 200)
 	double worst;
 
 	set_cpu_online(counting_cpu(), false);
-	sleep_ns(50 * MS);
+	wait_for_rebuild();
 	handle = open_settled();
 	ours = measure(handle, 200 * MS);
+	check_board(ours);
+	if (kernel_slack() > 1)
+		SKIP(return, "perf is too slow on the debug kernel to be a reference");
 	memcounters_close(handle);
 	unload();
 	worst = compare_with_perf(without_on_old_intel(default_series(), HBM), ours);

@@ -42,7 +42,7 @@ TEST_F(dies, a_packages_total_never_falls_as_its_dies_come_and_go)
 	for (int first_cpu = 6; first_cpu >= 4; first_cpu -= 2) {
 		set_cpu_online(first_cpu, false);
 		set_cpu_online(first_cpu + 1, false);
-		sleep_ns(100 * MS);
+		wait_for_rebuild();
 		change = group(measure(handle, 200 * MS), MEMCOUNTERS_BY_SOCKET);
 		if (first_cpu == 4)
 			EXPECT_STATUS(find(change, "energy.pkg", 1), UNAVAILABLE, OFFLINE);
