@@ -173,6 +173,57 @@ TEST_F_TIMEOUT(regions, that_do_not_wait_outlast_the_history_and_admit_a_gap, 12
 	memcounters_regions_free(regions);
 }
 
+#define CROWD 1000
+
+static const char *numbered(int number)
+{
+	static char name[16];
+
+	snprintf(name, sizeof(name), "%d", number);
+	return name;
+}
+
+/* To share a tick among the whole crowd takes longer than a period, so the library falls behind. */
+TEST_F_TIMEOUT(regions, that_do_not_wait_admit_a_crowd_and_recover_from_it, 120)
+{
+	struct memcounters_regions *regions;
+	double longest_ns = 0;
+
+	reload("series=ddr period=4ms");
+	regions = open_regions(MEMCOUNTERS_REGIONS_NO_WAIT);
+	begin(regions, "all");
+	for (int i = 0; i < CROWD; i++)
+		begin(regions, numbered(i));
+	for (const uint64_t end_ns = now_ns() + 3 * SECOND; now_ns() < end_ns; sleep_ns(MS)) {
+		const uint64_t start_ns = now_ns();
+
+		must(memcounters_regions_enter(regions, NULL, NULL), NULL);
+		longest_ns = fmax(longest_ns, (double)(now_ns() - start_ns));
+	}
+	TH_LOG("measured: in a crowd a boundary waits up to %.1f ms", longest_ns / MS);
+	EXPECT_TRUE(longest_ns < 50 * MS * slack());
+	EXPECT_EQ(MEMCOUNTERS_STATUS_PARTIAL, reads_in(regions, "all")->status);
+	for (int i = 0; i < CROWD; i++)
+		end(regions, numbered(i));
+
+	/* One after another they are few at a time, so the library must catch up. */
+	for (int i = 0; i < 2 * CROWD; i++) {
+		must(memcounters_regions_enter(regions, numbered(i), NULL), NULL);
+		sleep_ns(2 * MS);
+	}
+	must(memcounters_regions_enter(regions, "last", NULL), NULL);
+	sleep_ns(20 * MS);
+	/* To ask for figures hurries the library, so go on for longer than it keeps a visit. */
+	for (int i = 0; i < CROWD; i++) {
+		must(memcounters_regions_enter(regions, numbered(i), NULL), NULL);
+		sleep_ns(2 * MS);
+	}
+	EXPECT_STATUS(reads_in(regions, "last"), ESTIMATED, INTERPOLATED);
+	EXPECT_WITHIN_PERCENT(20e9, reads_in(regions, "last")->rate);
+	EXPECT_EQ(MEMCOUNTERS_STATUS_PARTIAL, reads_in(regions, "0")->status);
+	memcounters_regions_free(regions);
+}
+
 TEST_F(regions, that_do_not_wait_follow_the_period_and_are_not_a_childs)
 {
 	struct memcounters_regions *regions = open_regions(MEMCOUNTERS_REGIONS_NO_WAIT);

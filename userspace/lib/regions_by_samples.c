@@ -14,7 +14,10 @@
 #include "regions.h"
 
 /* A boundary can have to wait for one round of settling, so the rounds are kept short. */
-#define SETTLE_EVERY_NS (NS_PER_SECOND / 50)
+#define MAX_ROUND_NS (NS_PER_SECOND / 100)
+#define BETWEEN_ROUNDS_NS (NS_PER_SECOND / 50)
+/* The result of a round that ran out of time. */
+#define BEHIND 1
 /* A die whose samples are any later is left out, so that the list of openings stays short. */
 #define MAX_DELAY_NS NS_PER_SECOND
 /* A longer window says too little about when its traffic came, unless a region nearly fills it. */
@@ -78,6 +81,7 @@ static int add_share(struct memcounters_regions *regions, struct mcl_region *reg
 static int share_out_tick(struct memcounters_regions *regions, struct memcounters_error *error)
 {
 	struct memcounters_snapshot *tick = regions->tick, *last = regions->reading;
+	uint64_t end_ns = 0;
 	int result;
 
 	for (size_t i = 0; tick->list == last->list && i < tick->count; i++) {
@@ -85,11 +89,37 @@ static int share_out_tick(struct memcounters_regions *regions, struct memcounter
 			tick->figures[i] = last->figures[i];
 	}
 	result = memcounters_snapshot_diff(regions->change, last, tick, error);
+	for (size_t i = 0; i < tick->count; i++)
+		end_ns = MAX(end_ns, tick->figures[i].time_ns);
 	for (struct mcl_region *region = regions->listed; !result && region;
-	     region = region->next_listed)
-		result = add_share(regions, region, error);
+	     region = region->next_listed) {
+		/* Skip regions opened since, or a backlog would feed itself. Each needs figures. */
+		if (region->openings[0].start_ns < end_ns || !region->sum->count)
+			result = add_share(regions, region, error);
+	}
 	regions->reading = tick;
 	regions->tick = last;
+	return result;
+}
+
+/*
+ * Only the first tick may be waited for. Among many regions a tick can take longer to share out
+ * than the next takes to come, so this cannot go on until none is left.
+ */
+static int share_out_ticks(struct memcounters_regions *regions, int timeout_ms,
+			   struct memcounters_error *error)
+{
+	int result = memcounters_next_tick(regions->stream, regions->tick, timeout_ms, error);
+	const uint64_t end_ns = mcl_monotonic_ns() + MAX_ROUND_NS;
+
+	while (result > 0) {
+		result = share_out_tick(regions, error);
+		if (result)
+			return result;
+		if (mcl_monotonic_ns() >= end_ns)
+			return BEHIND;
+		result = memcounters_next_tick(regions->stream, regions->tick, 0, error);
+	}
 	return result;
 }
 
@@ -124,7 +154,7 @@ static void forget_openings(struct memcounters_regions *regions, uint64_t until_
 	}
 }
 
-/* Shares out the ticks that have come. Only the first may be waited for. */
+/* One round: shares out the ticks that have come. Returns 0, BEHIND or a negative errno. */
 static int settle(struct memcounters_regions *regions, int timeout_ms,
 		  struct memcounters_error *error)
 {
@@ -137,13 +167,7 @@ static int settle(struct memcounters_regions *regions, int timeout_ms,
 		return mcl_fail_errno(error, "read the period");
 	regions->period_ns = info.period_ns;
 	if (regions->listed) {
-		while ((result = memcounters_next_tick(stream, regions->tick, timeout_ms, error)) >
-		       0) {
-			result = share_out_tick(regions, error);
-			if (result)
-				break;
-			timeout_ms = 0;
-		}
+		result = share_out_ticks(regions, timeout_ms, error);
 	} else {
 		/* No region wants the samples so far. */
 		result = memcounters_seek(stream, MEMCOUNTERS_SEEK_END, error) ?:
@@ -153,6 +177,16 @@ static int settle(struct memcounters_regions *regions, int timeout_ms,
 	return result == -EINTR ? 0 : result;
 }
 
+/* The pause starts after a round, so that the program gets the lock however long that took. */
+static void pause_unlocked(struct memcounters_regions *regions)
+{
+	const uint64_t wake_ns = mcl_monotonic_ns() + BETWEEN_ROUNDS_NS;
+	const struct timespec wake = { (time_t)(wake_ns / NS_PER_SECOND),
+				       (long)(wake_ns % NS_PER_SECOND) };
+
+	pthread_cond_clockwait(&regions->stopping, &regions->lock, CLOCK_MONOTONIC, &wake);
+}
+
 /* Without this thread, a visit's samples could leave the module's history before the next call. */
 static void *settle_regularly(void *context)
 {
@@ -160,13 +194,9 @@ static void *settle_regularly(void *context)
 
 	pthread_mutex_lock(&regions->lock);
 	while (regions->settler_owner) {
-		const uint64_t wake_ns = mcl_monotonic_ns() + SETTLE_EVERY_NS;
-		const struct timespec wake = { (time_t)(wake_ns / NS_PER_SECOND),
-					       (long)(wake_ns % NS_PER_SECOND) };
-
 		/* After a failure the shares do not add up, which makes the figures partial. */
 		settle(regions, 0, NULL);
-		pthread_cond_clockwait(&regions->stopping, &regions->lock, CLOCK_MONOTONIC, &wake);
+		pause_unlocked(regions);
 	}
 	pthread_mutex_unlock(&regions->lock);
 	return NULL;
@@ -243,13 +273,14 @@ static int close_region(struct memcounters_regions *regions, struct mcl_region *
 	return 0;
 }
 
-/* A figure whose shares do not add up to the region's time lacks some of it. */
-static void finish_figure(struct memcounters_figure *figure, const struct mcl_region *region)
+/* A figure whose shares do not add up to the region's time until @until_ns lacks some of it. */
+static void finish_figure(struct memcounters_figure *figure, const struct mcl_region *region,
+			  uint64_t until_ns)
 {
 	uint64_t length_ns = region->length_ns;
 
-	if (region->depth && figure->time_ns > region->opened_ns)
-		length_ns += figure->time_ns - region->opened_ns;
+	if (region->depth && until_ns > region->opened_ns)
+		length_ns += until_ns - region->opened_ns;
 	if (!figure->span_ns) {
 		mcl_figure_unavailable(figure, figure->status == MEMCOUNTERS_STATUS_UNAVAILABLE ?
 						       figure->reason :
@@ -277,12 +308,22 @@ static int show(struct memcounters_regions *regions, struct mcl_region *region,
 	int result = settle(regions, 0, error);
 	const uint64_t patience_ns = MAX_WINDOW_NS(regions->period_ns);
 	const uint64_t give_up_ns = mcl_now_ns(regions->stream) + patience_ns;
+	uint64_t due_ns;
 
-	while (!result && waits_for_samples(region) && mcl_now_ns(regions->stream) < give_up_ns)
+	/* Even if the rounds stay behind, the visit is forgotten after MAX_DELAY_NS. */
+	while (waits_for_samples(region) &&
+	       (result == BEHIND || (!result && mcl_now_ns(regions->stream) < give_up_ns)))
 		result = settle(regions, (int)(patience_ns / 1000000), error);
-	result = result ?: mcl_snapshot_copy(region->shown, region->sum, error);
-	for (size_t i = 0; !result && i < region->shown->count; i++)
-		finish_figure(&region->shown->figures[i], region);
+	if (result < 0)
+		return result;
+	/* A visit under way is due all the samples that have come, shared out or not. */
+	due_ns = result == BEHIND ? mcl_now_ns(regions->stream) : 0;
+	result = mcl_snapshot_copy(region->shown, region->sum, error);
+	for (size_t i = 0; !result && i < region->shown->count; i++) {
+		struct memcounters_figure *figure = &region->shown->figures[i];
+
+		finish_figure(figure, region, MAX(figure->time_ns, due_ns));
+	}
 	return result;
 }
 
