@@ -3,17 +3,17 @@
 
 #include "fixture.h"
 
-#define SETTLING_SECONDS 45
 #define POLICY "--balance --from 3"
 
 static struct workload workload;
+static double settling_seconds = 45;
 
 /* Lets the policy settle, and then watches it for a minute. @alone is the score of no policy. */
 static void check_settles(struct __test_metadata *_metadata, const char *what, double alone)
 {
 	double moved, meanwhile;
 
-	run_for(&workload, 1, SETTLING_SECONDS);
+	run_for(&workload, 1, settling_seconds);
 	meanwhile = workload.score;
 	moved = run_for(&workload, 1, 60);
 	TH_LOG("measured: %s: %.1f %% of the optimum, with %.0f %% of accesses fast and %.1f %% "
@@ -99,6 +99,8 @@ LOOP_TEST(optimum, a_full_fast_node)
 	workload.conditions = (struct conditions){ &queueing_memory, 200 };
 	place_workload(&workload, 1, false);
 	fill_fast_node(&workload);
+	/* The promotions must wait for room, and DAMON takes some tries to find the cold pages. */
+	settling_seconds = 90;
 	check_case(_metadata, "a full fast node");
 }
 
