@@ -118,9 +118,10 @@ TEST_F(who, a_thread_that_comes_in_from_outside_spoils_one_interval)
 
 	start_job("/container", 0, "stream=2");
 	start_job("/runtime", 0, "stream=1");
-	mover = start_job("/runtime", 1, "stream=4");
+	/* Even a millisecond of this would show in what it leaves behind. */
+	mover = start_job("/runtime", 1, "stream=49");
 	who = start_who("");
-	EXPECT_WITHIN_2_PERCENT(5 * GB, rate_of(next_report(&who), "/runtime", 0));
+	EXPECT_WITHIN_2_PERCENT(50 * GB, rate_of(next_report(&who), "/runtime", 0));
 
 	start_job("/container", 0, "stream=8");
 	report = next_report(&who);
@@ -135,7 +136,7 @@ TEST_F(who, a_thread_that_comes_in_from_outside_spoils_one_interval)
 	EXPECT_STREQ("partial missed_threads", state_of(report, "/container", 0));
 	report = next_report(&who);
 	EXPECT_WITHIN_2_PERCENT(1 * GB, rate_of(report, "/runtime", 0));
-	EXPECT_WITHIN_2_PERCENT(14 * GB, rate_of(report, "/container", 0));
+	EXPECT_WITHIN_2_PERCENT(59 * GB, rate_of(report, "/container", 0));
 }
 
 TEST_F(who, follows_cgroups_that_come_and_go)

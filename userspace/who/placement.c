@@ -253,7 +253,9 @@ static void tidy_groups(const struct placement *placement, bool locked)
 			subject->nr_ids++;
 			if (locked && subject->flaw == RESCTRL_MOVED_THREADS) {
 				evict(placement, group, false);
-				note_change(placement, subject, RESCTRL_MOVED_THREADS);
+				/* What the strays did until now must not count for the tenant. */
+				read_counts(&placement->census->resctrl, group->path,
+					    &group->since);
 			}
 		}
 	}
