@@ -93,7 +93,10 @@ static int share_out_tick(struct memcounters_regions *regions, struct memcounter
 		end_ns = MAX(end_ns, tick->figures[i].time_ns);
 	for (struct mcl_region *region = regions->listed; !result && region;
 	     region = region->next_listed) {
-		/* Skip regions opened since, or a backlog would feed itself. Each needs figures. */
+		/*
+		 * A region that opened after this tick gets nothing of it, and skipping those lets
+		 * a late thread catch up. A new region takes one empty share, to have its figures.
+		 */
 		if (region->openings[0].start_ns < end_ns || !region->sum->count)
 			result = add_share(regions, region, error);
 	}
