@@ -136,6 +136,9 @@ TEST_F(who, a_thread_that_comes_in_from_outside_spoils_one_interval)
 	EXPECT_STREQ("partial missed_threads", state_of(report, "/container", 0));
 	report = next_report(&who);
 	EXPECT_WITHIN_2_PERCENT(1 * GB, rate_of(report, "/runtime", 0));
+	/* Its count began after the eviction, but the amount is for the whole interval. */
+	EXPECT_NEAR(rate_of(report, "/runtime", 0) * number_in(report, "interval_ns") / SECOND,
+		    number_in(row_for(report, "/runtime", 0), "amount"), expected_ / 1e6);
 	EXPECT_WITHIN_2_PERCENT(59 * GB, rate_of(report, "/container", 0));
 }
 

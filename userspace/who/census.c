@@ -96,6 +96,14 @@ void remove_own_group(struct group *group)
 	group->is_gone = true;
 }
 
+/* In this interval, the group's traffic is measured from now on. */
+void begin_tenancy(const struct census *census, struct group *group)
+{
+	read_counts(&census->resctrl, group->path, &group->since);
+	for (size_t cache = 0; cache < group->since.count; cache++)
+		group->since.all[cache].is_late = true;
+}
+
 /* From the next boundary on, the group's traffic is measured from boundary to boundary. */
 void forget_tenancy(struct group *group)
 {

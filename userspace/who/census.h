@@ -28,7 +28,7 @@ struct group {
 	struct subject *tenant;
 	/* That held for the whole interval, so the group's traffic is the tenant's. */
 	bool counts_for_tenant;
-	/* If one of our groups got its tenant after the boundary, this is its reading then. */
+	/* Its reading when it began to count for its tenant, if that was after the boundary. */
 	struct counts since;
 	bool has_new_tenant;
 	struct history history;
@@ -57,6 +57,7 @@ struct group *find_group(const struct census *census, const char *path);
 enum resctrl_reason add_own_group(struct census *census, struct group *control,
 				  struct group **group);
 void remove_own_group(struct group *group);
+void begin_tenancy(const struct census *census, struct group *group);
 void forget_tenancy(struct group *group);
 
 void add_group_traffic(struct traffics *sum, const struct census *census,

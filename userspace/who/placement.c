@@ -222,7 +222,7 @@ static bool place_subject(struct placement *placement, struct subject *subject)
 		subject->next_flaw = MAX(subject->next_flaw, RESCTRL_MISSED_THREADS);
 	for_each_group(group, placement->census) {
 		if (group->tenant == subject && group->has_new_tenant)
-			read_counts(&placement->census->resctrl, group->path, &group->since);
+			begin_tenancy(placement->census, group);
 		group->has_new_tenant = false;
 	}
 	return placed;
@@ -254,8 +254,7 @@ static void tidy_groups(const struct placement *placement, bool locked)
 			if (locked && subject->flaw == RESCTRL_MOVED_THREADS) {
 				evict(placement, group, false);
 				/* What the strays did until now must not count for the tenant. */
-				read_counts(&placement->census->resctrl, group->path,
-					    &group->since);
+				begin_tenancy(placement->census, group);
 			}
 		}
 	}

@@ -116,17 +116,21 @@ static struct traffic change_of(const struct cache_count *before, const struct c
 		change.local_amount = NAN;
 	change.local_rate = change.local_amount * NS_PER_SECOND / window_ns;
 
-	if (interval_ns && fabs(window_ns - (double)interval_ns) > (double)slack_of(interval_ns)) {
+	if (!interval_ns)
+		return change;
+	if (fabs(window_ns - (double)interval_ns) > (double)slack_of(interval_ns))
+		lower_status(&change, RESCTRL_SCALED);
+	if (before->is_late || change.reason == RESCTRL_SCALED) {
 		change.amount *= (double)interval_ns / window_ns;
 		change.local_amount *= (double)interval_ns / window_ns;
-		lower_status(&change, RESCTRL_SCALED);
 	}
 	return change;
 }
 
 /*
  * Adds to @sum what a group counted between two readings. If they are not about @interval_ns
- * apart, the amounts are scaled to that. An @interval_ns of 0 takes them as they are.
+ * apart, or the first is late, the amounts are scaled to that. An @interval_ns of 0 takes them as
+ * they are.
  */
 void add_change(struct traffics *sum, const struct resctrl *resctrl, const struct counts *before,
 		const struct counts *after, uint64_t interval_ns)

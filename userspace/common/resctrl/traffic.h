@@ -14,6 +14,8 @@ struct cache_count {
 	/* Two readings can be subtracted only if these are the same. */
 	ino_t inode;
 	const char *filters;
+	/* It was taken after its interval began, so no other interval has the bytes before it. */
+	bool is_late;
 	/* In bytes. @local is NaN if the machine does not count it. */
 	long double total, local;
 };
