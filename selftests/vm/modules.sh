@@ -59,6 +59,9 @@ kbuild() {
 	shift 2
 	# Clients link against the module, which is built first.
 	[ "$folder" = . ] || set -- "$@" KBUILD_EXTRA_SYMBOLS="$tree/Module.symvers"
+	# Kbuild would not notice that the module's symbols have new versions.
+	[ ! "$tree/Module.symvers" -nt "$tree/$folder/Module.symvers" ] ||
+		rm -f "$tree/$folder/Module.symvers"
 	[ "$kernel" != clang ] || set -- "$@" LLVM=1
 	# Debian's 6.1 headers cannot make BTF, and say so for each module.
 	with_toolchain "$kernel" make -s -j"$(nproc)" -C "$cache/$kernel/headers" \
