@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Invalid calls fail with the right errno and change nothing. Readers cannot harm each other. */
 
+#include <math.h>
 #include <poll.h>
 #include <sys/epoll.h>
 #include <sys/mman.h>
@@ -321,14 +322,17 @@ TEST_F(refusals, retired_rings_are_limited_and_other_readers_carry_on)
 	EXPECT_NE(MAP_FAILED, mmap(NULL, 1, PROT_READ, MAP_SHARED, fd, (off_t)ring.mmap_offset));
 }
 
-/* Returns the sampler's mean time for a sweep while @count files wait for every sample. */
+/*
+ * Returns the sampler's time for a sweep while @count files wait for every sample. It is the least
+ * of three, since the CPUs share a clock, and another's turn can fall inside a sweep.
+ */
 static double sweep_cost(int count)
 {
 	int fd = open_device(O_RDONLY), epoll = epoll_create1(0);
 	struct memcounters_seek end = { MEMCOUNTERS_SEEK_END };
 	struct epoll_event event = { .events = EPOLLIN };
 	struct memcounters_ring_info before, after;
-	double cost_ns = 0;
+	double cost_ns = INFINITY;
 
 	for (int i = 0; i < count; i++)
 		must(epoll_ctl(epoll, EPOLL_CTL_ADD, open_device(O_RDONLY), &event), NULL);
@@ -342,12 +346,12 @@ static double sweep_cost(int count)
 			fail("no sample woke a reader");
 		sleep_ns(50 * MS);
 		after = get_ring(fd, 1);
-		cost_ns += (double)(after.busy_ns - before.busy_ns) /
-			   (double)(after.sweeps - before.sweeps);
+		cost_ns = fmin(cost_ns, (double)(after.busy_ns - before.busy_ns) /
+						(double)(after.sweeps - before.sweeps));
 	}
 	for (int i = fd; i <= epoll + count; i++)
 		close(i);
-	return cost_ns / 3;
+	return cost_ns;
 }
 
 TEST_F(refusals, a_thousand_sleeping_readers_do_not_slow_the_sampler)
