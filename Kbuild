@@ -10,7 +10,7 @@ memcounters-y := $(addprefix module/, \
 		platform.o pmu.o recipes.o smbios.o spread.o sysfs.o tiers.o user_event.o \
 		validate.o) \
 	$(addprefix sampler/, affinity.o budget.o counter.o demand.o estimate.o holds.o \
-		latency.o registry.o sampler.o series.o tick_grid.o turns.o) \
+		latency.o registry.o sampler.o series.o tick_grid.o turns.o watchdog.o) \
 	$(addprefix rebuild/, bus.o event_change.o pmm_probe.o prune.o rebuild.o \
 		reconcile.o removal.o report.o series_change.o topology.o triggers.o) \
 	$(addprefix kapi/, callbacks.o kfunc.o read.o read_fast.o sum.o trace.o) \

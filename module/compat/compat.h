@@ -20,6 +20,11 @@
 #define vm_flags_clear(vma, flags) ((vma)->vm_flags &= ~(flags))
 #endif
 
+#ifndef MC_HAVE_HRTIMER_SETUP
+#define hrtimer_setup(timer, callback, clock, mode) \
+	(hrtimer_init(timer, clock, mode), (void)((timer)->function = (callback)))
+#endif
+
 #ifdef MC_HAVE_OPEN_ROOT_PATH
 #define mc_open_under(root, name, flags) file_open_root(root, name, flags, 0)
 #else

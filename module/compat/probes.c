@@ -7,6 +7,12 @@
 void (*probe)(struct vm_area_struct *vma, vm_flags_t flags) = vm_flags_clear;
 #endif
 
+#ifdef PROBE_HRTIMER_SETUP
+#include <linux/hrtimer.h>
+
+typeof(hrtimer_setup) *probe = hrtimer_setup;
+#endif
+
 #ifdef PROBE_KFUNC_FILTER
 #include <linux/btf.h>
 

@@ -3,7 +3,6 @@
 
 #include <linux/export.h>
 #include <linux/mutex.h>
-#include <linux/workqueue.h>
 
 #include <memcounters/client.h>
 
@@ -14,12 +13,12 @@
 #include "sampler/demand.h"
 #include "sampler/registry.h"
 
-#define WATCH_INTERVAL (HZ / 20)
+#define WATCH_INTERVAL_NS (50 * NSEC_PER_MSEC)
 
-static void watch_samplers(struct work_struct *unused);
+static void watch_samplers(void);
 
 /* The watchdog runs while there are thresholds. Its lock protects their number. */
-static DECLARE_DELAYED_WORK(watchdog, watch_samplers);
+static struct mc_watchdog watchdog = { .check = watch_samplers, .interval_ns = WATCH_INTERVAL_NS };
 static DEFINE_MUTEX(watchdog_lock);
 static unsigned int nr_thresholds;
 
@@ -130,24 +129,23 @@ static int check_threshold(struct notifier_block *block, unsigned long event, vo
 	return NOTIFY_DONE;
 }
 
-static void watch_samplers(struct work_struct *unused)
+static void watch_samplers(void)
 {
 	struct mc_sampler *sampler;
 	unsigned int i;
 
 	mc_for_each_sampler(sampler, i)
 		mc_sampler_report_if_late(sampler);
-	mc_samplers_queue(&watchdog, WATCH_INTERVAL);
 }
 
 static void count_thresholds(int change)
 {
 	mutex_lock(&watchdog_lock);
+	if (!nr_thresholds)
+		mc_samplers_start_watchdog(&watchdog);
 	nr_thresholds += change;
-	if (nr_thresholds)
-		mc_samplers_queue(&watchdog, WATCH_INTERVAL);
-	else
-		cancel_delayed_work_sync(&watchdog);
+	if (!nr_thresholds)
+		mc_watchdog_stop(&watchdog);
 	mutex_unlock(&watchdog_lock);
 }
 

@@ -4,12 +4,12 @@
 #include <linux/kthread.h>
 #include <linux/sched/isolation.h>
 #include <linux/topology.h>
-#include <linux/workqueue.h>
 
 #include "sampler/affinity.h"
 #include "sampler/counter.h"
+#include "sampler/watchdog.h"
 
-#define PARK_TIMEOUT (HZ / 10)
+#define PARK_TIMEOUT_NS (100 * NSEC_PER_MSEC)
 
 static bool is_isolated(int cpu)
 {
@@ -117,22 +117,19 @@ bool mc_affinity_on_wrong_die(const struct mc_affinity *affinity)
 	       topology_die_id(cpu) != topology_die_id(home);
 }
 
-struct rescue {
-	struct delayed_work work;
-	struct workqueue_struct *queue;
-	struct task_struct *thread;
-};
+/* The thread that mc_affinity_park() waits for. */
+static struct task_struct *parking_thread;
 
-static void move_to_next_cpu(struct work_struct *work)
+static void move_to_next_cpu(void)
 {
-	struct rescue *rescue = container_of(work, struct rescue, work.work);
-	unsigned int cpu = cpumask_next(task_cpu(rescue->thread), cpu_active_mask);
+	unsigned int cpu = cpumask_next(task_cpu(parking_thread), cpu_active_mask);
 
 	if (cpu >= nr_cpu_ids)
 		cpu = cpumask_first(cpu_active_mask);
-	set_cpus_allowed_ptr(rescue->thread, cpumask_of(cpu));
-	queue_delayed_work(rescue->queue, &rescue->work, PARK_TIMEOUT);
+	set_cpus_allowed_ptr(parking_thread, cpumask_of(cpu));
 }
+
+static struct mc_watchdog rescue = { .check = move_to_next_cpu, .interval_ns = PARK_TIMEOUT_NS };
 
 /*
  * A thread must run in order to park, and a real-time task may be hogging its CPU.
@@ -141,11 +138,8 @@ static void move_to_next_cpu(struct work_struct *work)
  */
 void mc_affinity_park(struct task_struct *thread, struct workqueue_struct *queue)
 {
-	struct rescue rescue = { .queue = queue, .thread = thread };
-
-	INIT_DELAYED_WORK_ONSTACK(&rescue.work, move_to_next_cpu);
-	queue_delayed_work(queue, &rescue.work, PARK_TIMEOUT);
+	parking_thread = thread;
+	mc_watchdog_start(&rescue, queue);
 	kthread_park(thread);
-	cancel_delayed_work_sync(&rescue.work);
-	destroy_delayed_work_on_stack(&rescue.work);
+	mc_watchdog_stop(&rescue);
 }

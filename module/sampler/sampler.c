@@ -47,10 +47,10 @@ int mc_samplers_remove_listener(struct notifier_block *block)
 	return atomic_notifier_chain_unregister(&listeners, block);
 }
 
-/* Runs @work on any CPU that is free, even while a sampler is starved. */
-void mc_samplers_queue(struct delayed_work *work, unsigned long delay)
+/* Starts @watchdog on the samplers' workqueue. */
+void mc_samplers_start_watchdog(struct mc_watchdog *watchdog)
 {
-	queue_delayed_work(workqueue, work, delay);
+	mc_watchdog_start(watchdog, workqueue);
 }
 
 /* A starved sampler cannot tell its listeners, so another thread calls this now and then. */

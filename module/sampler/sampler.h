@@ -13,6 +13,7 @@
 #include "sampler/pass_time.h"
 #include "sampler/tick_grid.h"
 #include "sampler/turns.h"
+#include "sampler/watchdog.h"
 
 /**
  * struct mc_sampler - the thread that reads one die's counters
@@ -126,7 +127,7 @@ void mc_sampler_exit(void);
 void mc_samplers_add_listener(struct notifier_block *block);
 int mc_samplers_remove_listener(struct notifier_block *block);
 
-void mc_samplers_queue(struct delayed_work *work, unsigned long delay);
+void mc_samplers_start_watchdog(struct mc_watchdog *watchdog);
 
 struct mc_sampler *mc_sampler_create(u32 id, int socket, int die, struct mc_grid grid);
 void mc_sampler_destroy(struct mc_sampler *sampler);

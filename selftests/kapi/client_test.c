@@ -273,9 +273,11 @@ TEST_F(client, a_level_becomes_unknown_though_its_only_sampler_is_starved)
 	const struct sched_param above_sampler = { 50 };
 	struct seen seen;
 
-	ASK(THRESHOLD_REGISTER, MEMCOUNTERS_PMM_READ, ON_SOCKET(1), .high = GB, .low = GB);
-	sleep_ns(50 * MS);
+	/* The watchdog's timer starts on this CPU too, and must expire there all the same. */
 	run_on_cpu(2);
+	ASK(THRESHOLD_REGISTER, MEMCOUNTERS_PMM_READ, ON_SOCKET(1), .high = GB, .low = GB);
+	while (!ASK(LOOK).seen.nr_changes)
+		sleep_ns(MS);
 	ASSERT_EQ(0, sched_setscheduler(0, SCHED_FIFO, &above_sampler));
 	for (uint64_t end_ns = now_ns() + 250 * MS; now_ns() < end_ns;)
 		;
