@@ -297,6 +297,7 @@ TEST_F(cli, other_subcommands_run_their_own_programs)
 
 TEST_F(cli, the_device_files_mode_alone_decides_who_reads)
 {
+	const double truth = true_rate("ddr.read", 1, -1);
 	struct outcome outcome;
 
 	ASSERT_EQ(0, setresuid(NOBODY, NOBODY, 0));
@@ -308,7 +309,9 @@ TEST_F(cli, the_device_files_mode_alone_decides_who_reads)
 	ASSERT_EQ(0, seteuid(0));
 	ASSERT_EQ(0, chmod(MEMCOUNTERS_DEVICE, 0666));
 	ASSERT_EQ(0, setuid(NOBODY));
-	EXPECT_CONTAINS(run("memcounters -c 1 -i 0.2").out, "32.00 GB/s");
+	outcome = run("memcounters -c 1 -i 0.2 -s ddr.read -f json");
+	EXPECT_RATE(truth, number_in(row_of(parse_line(outcome.out, 0), "series", 1), "rate"),
+		    200 * MS);
 	EXPECT_CONTAINS(run("memcounters ctl stop").err, "without CAP_PERFMON");
 }
 

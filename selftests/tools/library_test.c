@@ -218,21 +218,36 @@ TEST_F(library, a_difference_across_a_reload_is_unavailable)
 		EXPECT_STATUS(figure, UNAVAILABLE, NO_SAMPLE);
 }
 
-TEST_F(library, the_example_works)
+static void check_example(struct __test_metadata *_metadata, const char *command)
 {
-	struct outcome outcome = run("bandwidth");
+	const struct outcome outcome = run(command);
+	const char *line = outcome.out;
 
 	EXPECT_EQ(0, outcome.status);
-	EXPECT_STREQ("socket 0: 20.00 GB/s, ok\nsocket 1: 32.00 GB/s, ok\n", outcome.out);
+	ASSERT_EQ(2, count_lines(outcome.out));
+	for (int socket = 0; socket < 2; socket++) {
+		static const char end[] = " GB/s, ok\n";
+		char start[16], *rest;
+		const int length = snprintf(start, sizeof(start), "socket %d: ", socket);
+		double rate;
+
+		ASSERT_EQ(0, strncmp(start, line, length));
+		rate = strtod(line + length, &rest) * 1e9;
+		EXPECT_RATE(true_rate("ddr.read", socket, -1), rate, SECOND);
+		ASSERT_EQ(0, strncmp(end, rest, strlen(end)));
+		line = rest + strlen(end);
+	}
+}
+
+TEST_F(library, the_example_works)
+{
+	check_example(_metadata, "bandwidth");
 }
 
 TEST_F(library, the_example_without_the_library_works)
 {
 	/* Whether die ids start anew on each socket depends on the kernel. */
-	struct outcome outcome = run("raw_ioctl >/tmp/out && sed 's/, die [01]:/:/' /tmp/out");
-
-	EXPECT_EQ(0, outcome.status);
-	EXPECT_STREQ("socket 0: 20.00 GB/s, ok\nsocket 1: 32.00 GB/s, ok\n", outcome.out);
+	check_example(_metadata, "raw_ioctl >/tmp/out && sed 's/, die [01]:/:/' /tmp/out");
 }
 
 TEST_HARNESS_MAIN
