@@ -7,6 +7,8 @@
 #include "support/harness.h"
 
 #define NR_RIVALS 4
+/* Once a jiffy perf stops the whole channel to rotate the rivals, even if none can run. */
+#define ROTATION_STOP_NS 4000
 
 static int rivals[NR_RIVALS];
 
@@ -107,11 +109,27 @@ TEST_F(sharing, events_opened_before_the_load_are_multiplexed_too)
 	check_stream(handle, 0.05);
 }
 
-TEST_F(sharing, pinned_counters_stay_exact)
+TEST_F(sharing, pinned_counters_miss_only_the_rotations_of_others)
 {
+	const struct memcounters_figure *figure;
+	struct memcounters_snapshot *change;
+	size_t nr_figures = 0;
+
 	reload("pinned=1");
 	open_rivals(false);
-	check_figures(measure(open_handle(0), 500 * MS), NR_SERIES);
+	change = measure(open_handle(0), 500 * MS);
+	for_each_figure(figure, change) {
+		nr_figures++;
+		if (figure->socket != 0 || figure->channel != 0) {
+			check_figure(figure, MEMCOUNTERS_STATUS_OK);
+			continue;
+		}
+		EXPECT_STATUS(figure, OK, NONE);
+		EXPECT_RATE(true_rate(figure->series->name, 0, 0) *
+				    (1 - ROTATION_STOP_NS / (double)jiffy_ns()),
+			    figure->rate, figure->span_ns);
+	}
+	EXPECT_EQ(NR_SERIES, nr_figures);
 }
 
 TEST_F(sharing, pinned_counters_return_when_there_is_room)
