@@ -8,6 +8,8 @@ MACHINE_FIXTURE(latency)
 
 TEST_F(latency, is_right_when_the_counters_suffice)
 {
+	/* The debug kernel's pauses within a sweep can exceed a tenth of one sample. */
+	const uint64_t short_ns = kernel_slack() > 1 ? 10 * jiffy_ns() : 0;
 	struct memcounters *handles[2];
 	double worst = 0;
 
@@ -18,8 +20,9 @@ TEST_F(latency, is_right_when_the_counters_suffice)
 	EXPECT_EQ(5 * NR_CHANNELS, memcounters_get_ring(handles[0], 0)->nr_counters);
 	sleep_ns(600 * MS);
 	for (int i = 0; i < 4; i++)
-		worst = fmax(worst, check_figures(take(handles[i % 2], i < 2 ? 0 : 500 * MS, 0),
-						  (size_t)NR_SOCKETS * 2 * (NR_CHANNELS + 1)));
+		worst = fmax(worst,
+			     check_figures(take(handles[i % 2], i < 2 ? short_ns : 500 * MS, 0),
+					   (size_t)NR_SOCKETS * 2 * (NR_CHANNELS + 1)));
 	TH_LOG("measured: worst latency error: %.4f %%", 100 * worst);
 	EXPECT_CONTAINS(find(take(handles[0], 0, 0), "pmm.latency", 0)->series->description,
 			"read queue");
