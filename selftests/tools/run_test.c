@@ -46,7 +46,8 @@ TEST_F(run, phases_have_their_rates_and_add_up_exactly)
 		busy_ns += number_in(row_called(phase, "counters", "task-clock"), "amount");
 	}
 	TH_LOG("measured: the worst phase's rate is %.2f %% off", 100 * worst);
-	EXPECT_RELATIVE_ERROR(worst, 0.02);
+	/* A marker arrives after the rate has changed, so its phase's traffic begins before it. */
+	EXPECT_NEAR_WITH_SLACK(1, 1 + worst, 0.01);
 	EXPECT_RATE(5e9, number_in(reads_in(row_of(whole, "phases", 2)), "peak"), jiffy_ns());
 	EXPECT_RATE(60e9, number_in(reads_in(total), "peak"), jiffy_ns());
 
