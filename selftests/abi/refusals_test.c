@@ -67,16 +67,30 @@ static uint64_t wait_for_sample(int fd)
 	return now_ns();
 }
 
+/* Reads what @fd has. The first record need not be the oldest: either ring can sweep first. */
+static uint64_t oldest_unread_ns(int fd)
+{
+	const ssize_t size = read(fd, answer, sizeof(answer));
+	const struct memcounters_record *record;
+	uint64_t oldest_ns = UINT64_MAX;
+
+	for (ssize_t at = 0; at < size; at += record->size) {
+		record = (const void *)&answer[at];
+		if (record->time_ns < oldest_ns)
+			oldest_ns = record->time_ns;
+	}
+	return oldest_ns;
+}
+
 /* Fails if the device has changed, or @fd has skipped its sample from before @sampled_ns. */
 static void check_unchanged(int fd, const struct memcounters_info *before, uint64_t sampled_ns)
 {
-	const struct memcounters_record *record = (const void *)answer;
 	struct memcounters_info after = get_info(fd);
 
 	after.now_ns = before->now_ns;
 	if (memcmp(before, &after, sizeof(after)) != 0)
 		fail("a refused call changed the device");
-	if (read(fd, answer, sizeof(answer)) <= 0 || record->time_ns > sampled_ns)
+	if (oldest_unread_ns(fd) > sampled_ns)
 		fail("a refused call moved the position");
 }
 
