@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Invalid calls fail with the right errno and change nothing. Readers cannot harm each other. */
 
-#include <math.h>
 #include <poll.h>
 #include <sys/epoll.h>
 #include <sys/mman.h>
@@ -12,6 +11,7 @@
 
 #define SPARE_EVENT "spare=power/energy-pkg/"
 #define MAX_RETIRED_RINGS 64
+#define WORKERS_CPUS "/sys/devices/virtual/workqueue/cpumask"
 
 union argument {
 	struct memcounters_list list;
@@ -336,17 +336,14 @@ TEST_F(refusals, retired_rings_are_limited_and_other_readers_carry_on)
 	EXPECT_NE(MAP_FAILED, mmap(NULL, 1, PROT_READ, MAP_SHARED, fd, (off_t)ring.mmap_offset));
 }
 
-/*
- * Returns the sampler's time for a sweep while @count files wait for every sample. It is the least
- * of three, since the CPUs share a clock, and another's turn can fall inside a sweep.
- */
+/* Returns the sampler's mean time for a sweep while @count files wait for every sample. */
 static double sweep_cost(int count)
 {
 	int fd = open_device(O_RDONLY), epoll = epoll_create1(0);
 	struct memcounters_seek end = { MEMCOUNTERS_SEEK_END };
 	struct epoll_event event = { .events = EPOLLIN };
 	struct memcounters_ring_info before, after;
-	double cost_ns = INFINITY;
+	uint64_t busy_ns = 0, sweeps = 0;
 
 	for (int i = 0; i < count; i++)
 		must(epoll_ctl(epoll, EPOLL_CTL_ADD, open_device(O_RDONLY), &event), NULL);
@@ -355,28 +352,35 @@ static double sweep_cost(int count)
 		sleep_ns(SECOND + 100 * MS - now_ns() % SECOND);
 		for (int i = 1; i <= count; i++)
 			must(-call(epoll + i, MEMCOUNTERS_IOC_SEEK, &end), NULL);
-		before = get_ring(fd, 1);
+		before = get_ring(fd, 0);
 		if (epoll_wait(epoll, &event, 1, 2000) != 1)
 			fail("no sample woke a reader");
 		sleep_ns(50 * MS);
-		after = get_ring(fd, 1);
-		cost_ns = fmin(cost_ns, (double)(after.busy_ns - before.busy_ns) /
-						(double)(after.sweeps - before.sweeps));
+		after = get_ring(fd, 0);
+		busy_ns += after.busy_ns - before.busy_ns;
+		sweeps += after.sweeps - before.sweeps;
 	}
 	for (int i = fd; i <= epoll + count; i++)
 		close(i);
-	return cost_ns;
+	return (double)busy_ns / (double)sweeps;
 }
 
 TEST_F(refusals, a_thousand_sleeping_readers_do_not_slow_the_sampler)
 {
 	const struct rlimit plenty = { 2048, 2048 };
+	const char *workers_cpus = run("cat " WORKERS_CPUS).out;
 	double one, many;
 
 	ASSERT_EQ(0, setrlimit(RLIMIT_NOFILE, &plenty));
-	reload("period=1s");
+	/*
+	 * The guest's CPUs share a clock, so what another does during a sweep counts as part of it.
+	 * Hence there is one sampler, and the worker that wakes the readers waits for its CPU.
+	 */
+	reload("period=1s cpus=0");
+	write_file(WORKERS_CPUS, "1");
 	one = sweep_cost(1);
 	many = sweep_cost(1000);
+	write_file(WORKERS_CPUS, workers_cpus);
 	TH_LOG("measured: a sweep takes %.0f instructions with one reader, %.0f with 1000", one,
 	       many);
 	EXPECT_LT(many, 1.5 * one);
