@@ -41,12 +41,17 @@ void tear_down_resctrl(void)
 
 /*
  * With no PMM traffic, the module releases PMM's counters soon after the load. With PREEMPT_RT
- * that takes long enough to delay a reading, and who then rightly calls its total scaled.
+ * that takes long enough to delay a reading, and who then rightly calls its total scaled. An open
+ * file makes it happen within this wait: an idle module takes seconds to gather the samples.
  */
 void load_and_settle(const char *parameters)
 {
+	int fd;
+
 	reload(parameters);
+	fd = open_device(O_RDONLY);
 	sleep_ns(SECOND);
+	close(fd);
 }
 
 void set_up_resctrl(void)

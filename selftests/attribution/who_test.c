@@ -71,8 +71,8 @@ TEST_F(who, the_remainder_has_a_sign_and_needs_the_whole_module)
 	report = next_report(&who);
 	EXPECT_STREQ("unavailable no_controllers", state_of(report, "unexplained", 0));
 	EXPECT_WITHIN_2_PERCENT(10 * GB, rate_of(report, "/a", 1));
-	reload("");
-	/* These reports cover the time that load_and_settle() would wait. */
+	load_and_settle("");
+	/* These reports cover the load and the wait. */
 	for (int i = 0; i < 3; i++)
 		next_report(&who);
 	EXPECT_DEVICES_IN_REMAINDER(next_report(&who));
