@@ -24,16 +24,18 @@ static double share_of(json_object *report, const char *function, const char *ke
 	return number_in(row_called(report, "functions", function), key);
 }
 
-/* Returns @heavy's share of the two functions' bytes, which leaves out the program's startup. */
-static double part_of(json_object *report, const char *heavy)
-{
-	return share_of(report, heavy, "bytes") /
-	       (share_of(report, heavy, "bytes") + share_of(report, "light", "bytes"));
-}
-
 static double light_over(json_object *report, const char *heavy, const char *key)
 {
 	return share_of(report, "light", key) / share_of(report, heavy, key);
+}
+
+/*
+ * Returns @heavy's share of the two functions' bytes, had they run equally long. The first one
+ * takes longer, since it runs while profile's own CPU has turns.
+ */
+static double part_of(json_object *report, const char *heavy)
+{
+	return 1 / (1 + light_over(report, heavy, "bytes") / light_over(report, heavy, "samples"));
 }
 
 /* clang-format off */
@@ -71,11 +73,13 @@ TEST_F_TIMEOUT(profile, gives_the_heavy_function_its_share, 120)
 		TH_LOG("measured: the heavy function %s gets %.1f %% of the bytes", rows[i][2],
 		       100 * share);
 		/* The guest's CPUs take turns, so a sanitized profile disturbs the workload. */
-		if (slack() == 1)
+		if (slack() == 1) {
 			EXPECT_NEAR(0.9, share, 0.05);
-		EXPECT_NEAR(0.9, part_of(report, rows[i][1]), 0.03);
+			EXPECT_NEAR(1, light_over(report, rows[i][1], "samples"), 0.15);
+		}
+		EXPECT_NEAR(0.9, part_of(report, rows[i][1]), 0.015);
 		EXPECT_STREQ(rows[i][1], text_in(row_of(report, "functions", 0), "name"));
-		/* Power is steady. The first function takes longer, while profile's CPU has turns. */
+		/* Power is steady, so energy follows time. */
 		EXPECT_NEAR(light_over(report, rows[i][1], "samples"),
 			    light_over(report, rows[i][1], "joules"), 0.1);
 		EXPECT_STREQ("cpu-clock", text_in(report, "event"));
