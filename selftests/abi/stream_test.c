@@ -14,18 +14,18 @@ static struct {
 	struct memcounters_reading readings[SERIES_PER_SOCKET];
 } records[4200];
 
-/* The sampling period. These tests count samples exactly, so a slow kernel gets a longer one. */
-static uint64_t tick_ns(void)
-{
-	return (uint64_t)slack() * jiffy_ns();
-}
+/* These tests count samples exactly. In so long a period, waking a little late adds none. */
+#define JIFFIES_PER_TICK 10
 
-static void load_with_tick(void)
+static uint64_t tick_ns;
+
+static void load_with_tick(unsigned int jiffies)
 {
 	char parameters[32];
 
-	snprintf(parameters, sizeof(parameters), "period=%lluns", (unsigned long long)tick_ns());
-	reload(slack() > 1 ? parameters : "");
+	tick_ns = jiffies * jiffy_ns();
+	snprintf(parameters, sizeof(parameters), "period=%lluns", (unsigned long long)tick_ns);
+	reload(parameters);
 }
 
 /* Returns the number of records read, or a negative errno. */
@@ -55,11 +55,11 @@ static void seek_between_ticks(int fd)
 	const int clock = open_device(O_RDONLY);
 
 	/* Let the kernel finish the work that loading the module left behind. */
-	sleep_ns(10 * tick_ns());
+	sleep_ns(10 * tick_ns);
 	/* Not every kernel ticks at whole multiples of a jiffy, so wait for a sample. */
 	seek(clock, MEMCOUNTERS_SEEK_END);
 	read_records(clock, 1);
-	sleep_ns(tick_ns() / 4);
+	sleep_ns(tick_ns / 4);
 	seek(fd, MEMCOUNTERS_SEEK_END);
 }
 
@@ -72,7 +72,7 @@ static int wait_for(int fd, short events, int timeout_ms)
 
 /* clang-format off */
 FIXTURE(stream) { bool unused; };
-FIXTURE_SETUP(stream) { reset_machine(); load_with_tick(); }
+FIXTURE_SETUP(stream) { reset_machine(); load_with_tick(JIFFIES_PER_TICK); }
 FIXTURE_TEARDOWN(stream) { }
 /* clang-format on */
 
@@ -82,7 +82,7 @@ TEST_F(stream, gives_whole_samples_in_order_with_their_rates)
 	uint64_t last[NR_SOCKETS] = { 0 };
 
 	seek_between_ticks(fd);
-	sleep_ns(10 * tick_ns());
+	sleep_ns(10 * tick_ns);
 	ASSERT_EQ(20, read_records(fd, 100));
 	for (int i = 0; i < 20; i++) {
 		const struct memcounters_record *record = &records[i].header;
@@ -94,7 +94,7 @@ TEST_F(stream, gives_whole_samples_in_order_with_their_rates)
 		EXPECT_EQ(0, record->lost);
 		EXPECT_EQ(1, record->samples);
 		EXPECT_RATE(true_rate("ddr.read", (int)record->ring, -1),
-			    records[i].readings[0].rate, tick_ns());
+			    records[i].readings[0].rate, tick_ns);
 		last[record->ring] = record->sequence;
 	}
 }
@@ -107,7 +107,7 @@ TEST_F(stream, a_refused_read_loses_nothing)
 	seek_between_ticks(fd);
 	next = get_ring(fd, 0).samples + 1;
 	EXPECT_EQ(-EAGAIN, read_records(fd, 1));
-	sleep_ns(3 * tick_ns());
+	sleep_ns(3 * tick_ns);
 
 	EXPECT_EQ(-1, read(fd, records, RECORD_SIZE - 1));
 	EXPECT_EQ(EINVAL, errno);
@@ -123,9 +123,9 @@ TEST_F(stream, each_file_has_its_own_position)
 	int early = open_device(O_RDONLY | O_NONBLOCK), late = open_device(O_RDONLY | O_NONBLOCK);
 
 	seek_between_ticks(early);
-	sleep_ns(4 * tick_ns());
+	sleep_ns(4 * tick_ns);
 	seek(late, MEMCOUNTERS_SEEK_END);
-	sleep_ns(2 * tick_ns());
+	sleep_ns(2 * tick_ns);
 	EXPECT_EQ(4, read_records(late, 100));
 	EXPECT_EQ(12, read_records(early, 100));
 }
@@ -138,7 +138,7 @@ TEST_F(stream, can_start_in_the_history)
 	sleep_ns(2100 * MS);
 	since_ns = now_ns() - 2 * SECOND;
 	seek(fd, since_ns);
-	EXPECT_NEAR(NR_SOCKETS * 2.0 * SECOND / tick_ns(), read_records(fd, ARRAY_SIZE(records)),
+	EXPECT_NEAR(NR_SOCKETS * 2.0 * SECOND / tick_ns, read_records(fd, ARRAY_SIZE(records)),
 		    4 * NR_SOCKETS);
 	EXPECT_GT(records[0].header.time_ns, since_ns);
 	EXPECT_LE(records[0].header.time_ns - records[0].header.span_ns, since_ns);
@@ -159,7 +159,7 @@ TEST_F_TIMEOUT(stream, a_slow_reader_learns_exactly_what_it_lost, 300)
 	seek_between_ticks(fd);
 	for (int i = 0; i < NR_SOCKETS; i++)
 		last[i] = get_ring(fd, i).samples;
-	sleep_ns(get_info(fd).history_ns + 100 * tick_ns());
+	sleep_ns(get_info(fd).history_ns + 100 * tick_ns);
 
 	count = read_records(fd, ARRAY_SIZE(records));
 	ASSERT_GT(count, 4000);
@@ -188,8 +188,11 @@ static double fewest_records_read(int fd)
 
 TEST_F(stream, a_blocked_read_wakes_for_its_batch)
 {
-	int fd = open_device(O_RDONLY);
+	int fd;
 
+	/* The shortest period shows that the module itself does not wake a reader late. */
+	load_with_tick((unsigned int)slack());
+	fd = open_device(O_RDONLY);
 	EXPECT_NEAR(1.5, fewest_records_read(fd), 0.5);
 	set_batch(fd, 25);
 	EXPECT_NEAR(49.5, fewest_records_read(fd), 0.5);
@@ -205,7 +208,7 @@ TEST_F(stream, poll_waits_for_the_batch)
 	start_ns = now_ns();
 	EXPECT_EQ(0, wait_for(fd, POLLIN | POLLPRI, 20));
 	EXPECT_EQ(POLLIN, wait_for(fd, POLLIN | POLLPRI, 5000));
-	EXPECT_NEAR(24.75 * tick_ns(), now_ns() - start_ns, tick_ns() / 2.0);
+	EXPECT_NEAR(24.75 * tick_ns, now_ns() - start_ns, tick_ns / 2.0);
 	EXPECT_EQ(POLLIN, wait_for(fd, POLLIN, 0));
 	EXPECT_GE(read_records(fd, 100), 49);
 	EXPECT_EQ(0, wait_for(fd, POLLIN, 0));
@@ -244,9 +247,9 @@ TEST_F(stream, sigio_comes_for_each_batch)
 
 	for (int batch = 1; batch <= 5; batch++) {
 		ASSERT_EQ(SIGIO, sigtimedwait(&sigio, NULL, &timeout));
-		EXPECT_NEAR(batch * 10.0 * tick_ns(), now_ns() - start_ns, tick_ns());
+		EXPECT_NEAR(batch * 10.0 * tick_ns, now_ns() - start_ns, tick_ns);
 		/* The other ring's signal for the same tick follows at once. */
-		sleep_ns(tick_ns() / 4);
+		sleep_ns(tick_ns / 4);
 		sigtimedwait(&sigio, NULL, &(struct timespec){ 0, 0 });
 		EXPECT_EQ(20, read_records(fd, 100));
 	}
@@ -258,7 +261,7 @@ TEST_F(stream, a_stop_delivers_an_unfinished_batch)
 
 	set_batch(fd, 500);
 	if (!fork()) {
-		sleep_ns(15 * tick_ns());
+		sleep_ns(15 * tick_ns);
 		_exit(call(fd, MEMCOUNTERS_IOC_STOP, NULL));
 	}
 	EXPECT_EQ(POLLIN, wait_for(fd, POLLIN, 1500));
